@@ -1,0 +1,3 @@
+load("//core:layers.bzl", "core_layer")
+
+core_layer(name = "base")

@@ -1,0 +1,12 @@
+load("//core:layers.bzl", "core_layer")
+
+core_layer(
+    name = "io",
+    deps = [
+        "//core/alignment",
+        "//core/base",
+        "//core/summary",
+        "//core/tree",
+        "@conda//:zlib",
+    ],
+)

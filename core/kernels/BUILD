@@ -1,0 +1,9 @@
+load("//core:layers.bzl", "core_layer")
+
+core_layer(
+    name = "kernels",
+    deps = [
+        "//core/math",
+        "@conda//:highway",
+    ],
+)

@@ -1,0 +1,33 @@
+#ifndef CORE_SUMMARY_VERDICT_H_
+#define CORE_SUMMARY_VERDICT_H_
+
+#include <string>
+
+#include "core/summary/draws.h"
+
+namespace coppice {
+
+struct Verdict {
+  void Fields(auto& archive) {
+    archive(converged, runs_agree, min_ess, max_rhat, max_split_gap, slowest, message);
+  }
+
+  bool converged = false;
+  // False if the runs differ by more than their own Monte Carlo errors explain.
+  bool runs_agree = false;
+  // The smallest ESS of a parameter or uncertain split, or for any other split the number of
+  // draws that would give its error at a probability of 0.5.
+  double min_ess = 0;
+  double max_rhat = 0;
+  // The largest difference between two runs in a split's probability.
+  double max_split_gap = 0;
+  std::string slowest;  // What has min_ess.
+  std::string message;  // The verdict, its reason and what to do next.
+};
+
+// The one test of convergence, which also decides when a run stops.
+Verdict Judge(const Draws& draws, double target_ess);
+
+}  // namespace coppice
+
+#endif  // CORE_SUMMARY_VERDICT_H_
