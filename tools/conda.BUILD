@@ -103,6 +103,15 @@ toolchain(
     toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
 )
 
+# For programs: loading the C++ library would double the time that they take to start.
+cc_library(
+    name = "static_runtime",
+    linkopts = [
+        "-l:libstdc++.a",
+        "-static-libgcc",
+    ],
+)
+
 [cc_library(
     name = name,
     hdrs = glob([root + "/**"]),
@@ -111,7 +120,13 @@ toolchain(
     linkopts = libs,
     deps = deps,
 ) for name, root, libs, defines, deps in [
-    ("abseil", "absl", ABSL_LIBS, [], []),
+    (
+        "abseil",
+        "absl",
+        ["-Wl,--start-group"] + ABSL_LIBS + ["-Wl,--end-group"],
+        [],
+        [],
+    ),
     (
         "highway",
         "hwy",
@@ -124,7 +139,7 @@ toolchain(
     (
         "zlib",
         "z",
-        ["-lz"],
+        ["-l:libz.a"],
         [],
         [],
     ),

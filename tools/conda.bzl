@@ -40,9 +40,9 @@ def _impl(ctx):
     ctx.symlink(prefix + "/lib/R/library/Rcpp/include", "rcpp")
     ctx.symlink(prefix + "/lib/R/library/RcppEigen/include", "rcppeigen")
     absl = sorted([
-        "-l" + f.basename[3:-3]
+        "-l" + f.basename[3:-2]
         for f in ctx.path(prefix + "/lib").readdir()
-        if f.basename.startswith("libabsl_") and f.basename.endswith(".so")
+        if f.basename.startswith("libabsl_") and f.basename.endswith(".a")
     ])
     ctx.file("env.bzl", "PREFIX = %r\nABSL_LIBS = %r\n" % (prefix, absl))
     ctx.template("BUILD", ctx.attr.build_file)
