@@ -3,7 +3,11 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
+#include "absl/status/statusor.h"
 #include "core/priors/branch_prior.h"
 #include "core/priors/timeline.h"
 #include "core/tree/tree.h"
@@ -23,6 +27,12 @@ struct TreePrior {
     kBirthDeath,  // diversification, turnover, sampling_fraction
   };
 
+  // Reads `uniform`, `birth-death` and so on.
+  static absl::StatusOr<Kind> ParseKind(std::string_view name);
+  std::string_view name() const;
+  // Those listed above. The skyline's one name stands for each of its groups.
+  std::vector<std::string> ParameterNames() const;
+
   bool dated() const { return kind >= Kind::kKingman; }
   bool rooted() const { return dated() || kind == Kind::kRootedUniform; }
 
@@ -31,7 +41,9 @@ struct TreePrior {
   double LogTopologyMass(const Tree& tree) const;
 
   // With a clock: the normalised log density of a labelled topology and its inner ages.
-  // `values` are the parameters listed above.
+  // `values` are the parameters listed above. A pair of lineages merges at rate 1 / N(t), and under
+  // growth N(t) = pop_size exp(-growth_rate t). Yule and birth-death trees are conditioned on their
+  // number of tips, with a flat prior on their origin; turnover is death rate / birth rate.
   double LogDensity(const Timeline& timeline, std::span<const double> values) const;
 
   Kind kind = Kind::kUniform;
@@ -39,6 +51,11 @@ struct TreePrior {
   // Under kPolytomy, whether each number of inner nodes is equally likely, not each topology.
   bool equal_classes = false;
 };
+
+// Group g of a skyline ends with the merger before this one, counted from the latest.
+constexpr int SkylineGroupEnd(int group, int groups, int mergers) {
+  return static_cast<int>(int64_t{group + 1} * mergers / groups);
+}
 
 }  // namespace coppice
 

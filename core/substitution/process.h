@@ -30,6 +30,12 @@ struct Process {
 // exp(Q distance), for any Q.
 void TransitionMatrix(const Process& process, double distance, std::span<double> matrix);
 
+// The distribution that an irreducible Q leaves unchanged.
+std::vector<double> StationaryDistribution(int num_states, std::span<const double> q);
+
+// Sets the eigenvalues and projectors of a Q that is reversible with respect to `stationary`.
+void Decompose(Process& process, std::span<const double> stationary);
+
 }  // namespace coppice
 
 #endif  // CORE_SUBSTITUTION_PROCESS_H_
