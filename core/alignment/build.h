@@ -1,0 +1,71 @@
+#ifndef CORE_ALIGNMENT_BUILD_H_
+#define CORE_ALIGNMENT_BUILD_H_
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/alignment/alignment.h"
+
+// Makes checked alignments: names are distinct and not empty, rows are equally long, and a set of
+// all of an alphabet's states is Alignment::kMissing.
+namespace coppice {
+
+inline constexpr int kMaxTaxa = 1'000'000;
+inline constexpr int kMaxSites = 500'000'000;
+inline constexpr int kMaxNameBytes = 2'000;
+
+struct TextRow {
+  std::string name;
+  std::string cells;  // Letters, and sets such as {01}, (0 1) or {0,1}. No other spaces.
+  int line = 0;       // For messages; 0 if the row is not from a file.
+};
+
+// What a "." stands for.
+enum class Dots : uint8_t { kRefuse, kMatch, kGap };
+
+struct TextOptions {
+  std::string source;            // For messages: a file's name, or nothing.
+  std::optional<DataType> type;  // Detected if not given.
+  Dots dots = Dots::kRefuse;
+};
+
+// The number of sites in TextRow::cells.
+int64_t CountCells(std::string_view cells);
+
+// Morphology if most cells are digits, DNA if nine in ten letters are nucleotides or every letter
+// is an IUPAC code and a third are nucleotides, and else protein.
+DataType DetectType(std::span<const TextRow> rows);
+
+// Morphology has the states from 0 to the highest seen, and at least two.
+absl::StatusOr<Alignment> AlignmentFromText(std::span<const TextRow> rows,
+                                            const TextOptions& options = {});
+
+// What a file declares about its letters.
+struct Coding {
+  struct Equate {
+    char letter;
+    std::string meaning;  // A letter or a set.
+  };
+  // Morphology without symbols gets them from the data.
+  std::vector<Alphabet> alphabets;
+  std::vector<uint8_t> site_alphabet;  // Empty if there is one alphabet.
+  std::string missing;                 // Letters for gaps and missing data, beside "-" and "?".
+  char match = 0;                      // The letter that repeats the first row.
+  std::vector<Equate> equates;
+};
+absl::StatusOr<Alignment> AlignmentFromText(std::span<const TextRow> rows, Coding coding,
+                                            const TextOptions& options);
+
+// `codes` index `code_sets`, taxon by taxon. `site_weights` may be empty.
+absl::StatusOr<Alignment> AlignmentFromSets(std::vector<std::string> taxa, Alphabet alphabet,
+                                            std::vector<StateSet> code_sets,
+                                            std::vector<uint8_t> codes,
+                                            std::vector<double> site_weights = {});
+
+}  // namespace coppice
+
+#endif  // CORE_ALIGNMENT_BUILD_H_
