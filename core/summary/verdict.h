@@ -1,9 +1,11 @@
 #ifndef CORE_SUMMARY_VERDICT_H_
 #define CORE_SUMMARY_VERDICT_H_
 
+#include <span>
 #include <string>
 
 #include "core/summary/draws.h"
+#include "core/summary/tree_sample.h"
 
 namespace coppice {
 
@@ -26,7 +28,11 @@ struct Verdict {
 };
 
 // The one test of convergence, which also decides when a run stops.
-Verdict Judge(const Draws& draws, double target_ess);
+// With `taxa`, a split is named by its taxa and not by their numbers.
+Verdict Judge(const Draws& draws, double target_ess, std::span<const std::string> taxa = {});
+
+// The same test on trees alone.
+Verdict Judge(const TreeSample& trees, double target_ess, std::span<const std::string> taxa = {});
 
 }  // namespace coppice
 

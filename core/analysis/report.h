@@ -1,0 +1,44 @@
+#ifndef CORE_ANALYSIS_REPORT_H_
+#define CORE_ANALYSIS_REPORT_H_
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "core/priors/tree_prior.h"
+#include "core/summary/draws.h"
+#include "core/summary/summary_tree.h"
+#include "core/summary/tree_summary.h"
+
+// The files of a run folder that are made from draws.
+namespace coppice {
+
+struct ReportSettings {
+  struct Clade {
+    std::string name;
+    std::vector<int> tips;
+  };
+
+  std::vector<std::string> taxa;
+  std::vector<int> outgroup;            // Roots the summaries of unrooted trees.
+  std::vector<Clade> clades;            // Their probabilities go to clades.tsv.
+  std::optional<double> latest_date;    // The date of age 0.
+  std::optional<TreePrior> tree_prior;  // Under the polytomy prior, adds resolution.tsv.
+};
+
+// Writes runN.trees, runN.log, consensus.tre, mcc.tre, splits.tsv, topologies.tsv and
+// parameters.tsv into a folder that exists, or nothing if there are no draws. Appends to `notices`
+// what the user should be told, such as that the outgroup is not a split of the consensus.
+absl::Status WriteReport(const Draws& draws, const ReportSettings& settings,
+                         const std::filesystem::path& folder,
+                         std::vector<std::string>* notices = nullptr);
+
+// The prior probability of each number of inner nodes under the polytomy prior, to set beside
+// TreeSummary::inner_nodes.
+std::vector<double> InnerNodePrior(const TreePrior& prior, int num_tips);
+
+}  // namespace coppice
+
+#endif  // CORE_ANALYSIS_REPORT_H_
