@@ -13,6 +13,9 @@ double LogFactorial(int n);
 double GammaCdf(double shape, double x);
 double GammaQuantile(double shape, double probability);
 
+// The standard normal distribution function.
+double NormalCdf(double z);
+
 // The distribution function of Beta(a, b), and its inverse.
 double BetaCdf(double a, double b, double x);
 double BetaQuantile(double a, double b, double probability);

@@ -19,6 +19,8 @@ class Distribution {
 
   // exp(1).
   Distribution() = default;
+  // Trusts its arguments, which are those of arguments().
+  Distribution(Kind kind, std::vector<double> arguments, double offset = 0);
   // Reads `exp(10)`, `302+exp(mean=94)`, `dirichlet(1,1,1,1)` and the like.
   static absl::StatusOr<Distribution> Parse(std::string_view text);
   std::string ToString() const;

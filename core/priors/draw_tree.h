@@ -16,6 +16,9 @@ absl::StatusOr<Tree> DrawTree(const TreePrior& prior, int tips, Random& random,
                               std::span<const double> values = {},
                               std::span<const double> tip_ages = {});
 
+// Whether a tree of this size can be drawn with these values.
+absl::Status CheckDraw(const TreePrior& prior, int tips, std::span<const double> values);
+
 }  // namespace coppice
 
 #endif  // CORE_PRIORS_DRAW_TREE_H_

@@ -5,6 +5,7 @@ core_layer(
     deps = [
         "//core/alignment",
         "//core/base",
+        "//core/math",
         "//core/priors",
         "//core/random",
         "//core/substitution",

@@ -6,6 +6,5 @@ core_layer(
         "//core/alignment",
         "//core/base",
         "//core/math",
-        "@conda//:eigen_lib",
     ],
 )

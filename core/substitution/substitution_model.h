@@ -1,6 +1,7 @@
 #ifndef CORE_SUBSTITUTION_SUBSTITUTION_MODEL_H_
 #define CORE_SUBSTITUTION_SUBSTITUTION_MODEL_H_
 
+#include <array>
 #include <span>
 #include <string>
 #include <string_view>
@@ -33,7 +34,7 @@ class SubstitutionModel {
   // Parses a model and binds it to its own alphabet, without data.
   static absl::StatusOr<SubstitutionModel> Parse(std::string_view text);
 
-  // Gives a free parameter a value, as braces would. A simplex is normalised.
+  // Gives a free parameter a value, as braces would.
   absl::Status Fix(std::string_view name, std::span<const double> values);
 
   const std::vector<Parameter>& free_parameters() const { return free_parameters_; }
@@ -61,6 +62,8 @@ class SubstitutionModel {
   std::vector<Parameter> free_parameters_;
   bool symmetric_ = false;
   bool free_exchanges_ = false, free_frequencies_ = false;
+  std::array<double, 2> lone_kappa_{};  // Where just one of TN's ratios is fixed; else 0.
+  std::vector<double> frequencies_;
   std::vector<double> exchanges_;  // Symmetric, states by states.
   Process base_;                   // All that no free parameter changes.
 };

@@ -1,0 +1,40 @@
+#ifndef CORE_BASE_NUMBERS_H_
+#define CORE_BASE_NUMBERS_H_
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "absl/strings/numbers.h"
+#include "core/base/text.h"
+
+// Numbers as text, in any locale.
+namespace coppice {
+
+// The shortest text that reads back as the same bits.
+inline std::string ExactText(double value) {
+  std::array<char, 32> buffer{};
+  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr};
+}
+
+// With commas between.
+inline std::string ExactText(std::span<const double> values) {
+  std::string text;
+  for (const double value : values) text += (text.empty() ? "" : ",") + ExactText(value);
+  return text;
+}
+
+// The finite number that is all of the text but for spaces around it.
+inline std::optional<double> FiniteNumber(std::string_view text) {
+  double value = 0;
+  if (!absl::SimpleAtod(ToAbsl(text), &value) || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+}  // namespace coppice
+
+#endif  // CORE_BASE_NUMBERS_H_
