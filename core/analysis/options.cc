@@ -67,14 +67,6 @@ absl::StatusOr<std::string> Checked(const Option& option, std::string_view value
 
 }  // namespace
 
-std::string ExactText(double value) {
-  std::array<char, 32> text{};
-  const bool whole = std::abs(value) < 1e19 && value == std::floor(value);
-  char* const end = whole ? std::to_chars(text.begin(), text.end(), value, std::chars_format::fixed).ptr
-                          : std::to_chars(text.begin(), text.end(), value).ptr;
-  return {text.data(), end};
-}
-
 Options::Options(OptionTable table) : table_(table) {
   for (const Option& option : table) {
     Entry& entry = entries_.emplace_back();

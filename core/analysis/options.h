@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "core/base/numbers.h"
 
 namespace coppice {
 
@@ -81,8 +82,8 @@ class Options {
 inline constexpr Option kSeedOption = {
     "seed", Option::Type::kSeed, "N", "Seed that fixes every result (default: drawn and recorded)"};
 inline constexpr Option kThreadsOption = {
-    "threads", Option::Type::kCount, "N", "Threads; they change no result (default: all cores)",
-    "",        'T'};
+    "threads", Option::Type::kCount, "N", "Threads; they change no result (default: all cores)", "",
+    'T'};
 inline constexpr Option kForceOption = {"force", Option::Type::kFlag, "",
                                         "Replace earlier results of the same name"};
 
@@ -91,9 +92,6 @@ OptionTable ResumeOptions();
 OptionTable EvidenceOptions();
 OptionTable LoglikOptions();
 OptionTable CheckOptions();
-
-// The shortest text that reads back as the same number.
-std::string ExactText(double value);
 
 }  // namespace coppice
 

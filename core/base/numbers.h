@@ -15,10 +15,14 @@
 // Numbers as text, in any locale.
 namespace coppice {
 
-// The shortest text that reads back as the same bits.
+// The shortest text that reads back as the same bits. A whole number has no exponent.
 inline std::string ExactText(double value) {
   std::array<char, 32> buffer{};
-  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr};
+  const bool whole = std::abs(value) < 1e19 && value == std::floor(value);
+  const std::to_chars_result result =
+      whole ? std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::fixed)
+            : std::to_chars(buffer.begin(), buffer.end(), value);
+  return {buffer.data(), result.ptr};
 }
 
 // With commas between.
