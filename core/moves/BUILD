@@ -2,5 +2,8 @@ load("//core:layers.bzl", "core_layer")
 
 core_layer(
     name = "moves",
-    deps = ["//core/posterior"],
+    deps = [
+        "//core/posterior",
+        "//core/summary",
+    ],
 )

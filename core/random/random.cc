@@ -69,7 +69,10 @@ double Random::Gamma(double shape) {
   const double d = shape - 1.0 / 3, c = 1 / std::sqrt(9 * d);
   while (true) {
     const double x = Normal(), root = 1 + c * x, v = root * root * root;
-    if (v > 0 && Log(Uniform()) < x * x / 2 + d * (1 - v + Log(v))) return d * v;
+    if (v <= 0) continue;
+    const double u = Uniform(), square = x * x;
+    if (u < 1 - 0.0331 * square * square || Log(u) < square / 2 + d * (1 - v + Log(v)))
+      return d * v;
   }
 }
 

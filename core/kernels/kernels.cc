@@ -1,0 +1,88 @@
+#include "core/kernels/kernels.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "core/base/status.h"
+
+// Only AVX-512, AVX2 and the portable fallback are built.
+#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_EMU128 | HWY_SCALAR))
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/kernels/kernels.cc"
+#include "hwy/foreach_target.h"
+// These must come after foreach_target.h.
+#include "core/kernels/fitch-inl.h"
+#include "core/kernels/pruning-inl.h"
+#include "core/kernels/sites-inl.h"
+
+namespace coppice::HWY_NAMESPACE {
+
+template <int kStates>
+constexpr Kernels kKernels = {
+    .update = Pruning<kStates>::Update,
+    .edge = {Pruning<kStates>::template Edge<1>, Pruning<kStates>::template Edge<3>},
+    .node = {Pruning<kStates>::template Node<1>, Pruning<kStates>::template Node<3>},
+    .matrix = {Pruning<kStates>::template Matrix<1>, Pruning<kStates>::template Matrix<3>},
+    .rescale = Rescale,
+    .add_invariant = AddInvariant,
+    .sum_logs = SumLogs,
+    .sum_log_derivatives = SumLogDerivatives,
+    .fitch_merge = Fitch<kStates>::Merge,
+    .fitch_insertion = Fitch<kStates>::Insertion,
+};
+
+const Kernels& Select([[maybe_unused]] int states) {
+  // The fallback has only the general loops.
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+  if (states == 2) return kKernels<2>;
+  if (states == 4) return kKernels<4>;
+  if (states == 20) return kKernels<20>;
+#endif
+  return kKernels<0>;
+}
+
+}  // namespace coppice::HWY_NAMESPACE
+
+#if HWY_ONCE
+namespace coppice {
+namespace {
+
+constexpr std::array<std::string_view, 3> kNames = {"scalar", "avx2", "avx512"};
+
+std::string_view Setting() {
+  const char* setting = std::getenv("COPPICE_SIMD");
+  return setting == nullptr || *setting == '\0' ? kNames.back() : setting;
+}
+
+}  // namespace
+
+Simd ChosenSimd() {
+  static const Simd chosen = [] {
+    const int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+    const int best = (targets & HWY_AVX3) != 0 ? 2 : (targets & HWY_AVX2) != 0 ? 1 : 0;
+    const auto cap = static_cast<int>(std::ranges::find(kNames, Setting()) - kNames.begin());
+    return static_cast<Simd>(std::min(best, cap));
+  }();
+  return chosen;
+}
+
+std::string_view SimdName(Simd simd) { return kNames[static_cast<int>(simd)]; }
+
+absl::Status CheckSimdSetting() {
+  if (std::ranges::find(kNames, Setting()) != kNames.end()) return absl::OkStatus();
+  return BadInput("COPPICE_SIMD is \"", Setting(), "\". Use avx512, avx2 or scalar.");
+}
+
+const Kernels& KernelsFor(int states, [[maybe_unused]] Simd simd) {
+#if HWY_TARGETS & HWY_AVX3
+  if (simd == Simd::kAvx512) return N_AVX3::Select(states);
+#endif
+#if HWY_TARGETS & HWY_AVX2
+  if (simd == Simd::kAvx2) return N_AVX2::Select(states);
+#endif
+  return HWY_STATIC_DISPATCH(Select)(states);
+}
+
+}  // namespace coppice
+#endif

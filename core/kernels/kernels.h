@@ -1,0 +1,97 @@
+#ifndef CORE_KERNELS_KERNELS_H_
+#define CORE_KERNELS_KERNELS_H_
+
+#include <cstdint>
+#include <string_view>
+
+#include "absl/status/status.h"
+
+// The vector loops. Patterns lie side by side in blocks of kLanes, and each lane sees the same
+// operations in the same order on every instruction set, so all give the same bits.
+namespace coppice {
+
+inline constexpr int kLanes = 8;
+inline constexpr int kMaxChunkBlocks = 64;
+
+// A partial is [block][category][state][lane]. A matrix is [segment][category][row][kLanes]: its
+// columns come in segments of kLanes, and go on past the states to a tip's ambiguous codes.
+struct Shape {
+  int states = 0, categories = 1;
+};
+
+// What lies across one edge, for a range of blocks.
+struct Operand {
+  const double* partial = nullptr;  // Or, at a tip, `codes`.
+  const int32_t* codes = nullptr;
+  int num_codes = 0;
+  const double* matrix = nullptr;  // With derivatives, P, P' and P'', `order_stride` apart.
+  int order_stride = 0;
+};
+
+// Site likelihoods and their first two derivatives.
+struct alignas(64) SiteValues {
+  double order[3][kMaxChunkBlocks * kLanes];
+};
+
+struct Derivatives {
+  Derivatives& operator+=(const Derivatives& other) {
+    slope += other.slope;
+    curvature += other.curvature;
+    return *this;
+  }
+  double slope = 0, curvature = 0;
+};
+
+// P(t) = identity + sum_k expm1(speeds[category][k] t) projectors[k].
+struct Spectrum {
+  int terms = 0;
+  const double* speeds = nullptr;      // Padded to whole blocks.
+  const double* identity = nullptr;    // [segment][row][kLanes]
+  const double* projectors = nullptr;  // [segment][row][term][kLanes]
+};
+
+// The loops for one number of states. Index 0 of a pair gives values, and 1 derivatives too.
+struct Kernels {
+  // out = (P a) (P b), state by state.
+  void (*update)(Shape, const Operand& a, const Operand& b, int blocks, double* out);
+  // The sum over categories and states of weight near (P far).
+  void (*edge[2])(Shape, const double* weights, const double* near, const Operand& far, int blocks,
+                  SiteValues&);
+  // The same of weight (P a) (P b) (P c).
+  void (*node[2])(Shape, const double* weights, const Operand* three, int blocks, SiteValues&);
+  // Derivatives are in a variable that moves the distance at `pace`. `scratch` is thrice `speeds`.
+  void (*matrix[2])(Shape, const Spectrum&, int segments, double distance, double pace,
+                    double* scratch, double* out);
+
+  // Brings each pattern's largest entry to [1, 2), and adds the power of two to `exponents`.
+  void (*rescale)(Shape, int blocks, double* partial, double* exponents);
+  // Adds the likelihood of an invariant site. Where that is positive, the exponent becomes 0.
+  void (*add_invariant)(const double* invariant, int orders, int blocks, double* exponents,
+                        SiteValues&);
+  // The sum of weight log(value 2^exponent); `exponents` may be null. Blocks are multiplied
+  // together up to each that `ends_run`, so a run must have equal weights.
+  double (*sum_logs)(const SiteValues&, const double* exponents, const double* weights,
+                     const uint8_t* ends_run, int blocks);
+  Derivatives (*sum_log_derivatives)(const SiteValues&, const double* weights, int blocks);
+
+  // Fitch's state sets, as [block][state][lane] words with a bit for each site.
+  void (*fitch_merge)(int states, int blocks, const uint64_t* a, const uint64_t* b, uint64_t* out);
+  // The sites at which c needs a change if it joins the edge between a and b.
+  int (*fitch_insertion)(int states, int blocks, const uint64_t* a, const uint64_t* b,
+                         const uint64_t* c);
+};
+
+enum class Simd : uint8_t { kScalar, kAvx2, kAvx512 };
+
+// The best that the processor has and COPPICE_SIMD allows.
+Simd ChosenSimd();
+std::string_view SimdName(Simd simd = ChosenSimd());
+// Fails if COPPICE_SIMD is set to something unknown.
+absl::Status CheckSimdSetting();
+
+// `simd` must be at most ChosenSimd().
+const Kernels& KernelsFor(int states, Simd simd = ChosenSimd());
+
+}  // namespace coppice
+
+#endif  // CORE_KERNELS_KERNELS_H_

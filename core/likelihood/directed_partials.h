@@ -1,0 +1,73 @@
+#ifndef CORE_LIKELIHOOD_DIRECTED_PARTIALS_H_
+#define CORE_LIKELIHOOD_DIRECTED_PARTIALS_H_
+
+#include <array>
+#include <vector>
+
+#include "core/likelihood/edge_matrices.h"
+#include "core/likelihood/plan.h"
+#include "core/tree/tree.h"
+
+namespace coppice {
+
+// Which partials are up to date. Each inner node of a binary tree has one, of all the data but that
+// across one of its edges: it points along that edge. They are turned when needed, so a change
+// beside the last one costs O(1) passes over the patterns, in a third of the memory of all
+// directions.
+class DirectedPartials {
+ public:
+  // How the distance of an edge depends on some variable, at one value of it.
+  struct Motion {
+    int edge = kNone;
+    double distance = 0, pace = 0;
+  };
+
+  // The partials of a tree of `sites`. Every call gets the same tree, process and rate, but for
+  // the changes that were announced.
+  DirectedPartials(const SiteBlocks& sites, Shape shape, ThreadPool* pool = nullptr);
+
+  // Announce changes to the topology before making them.
+  void EdgeChanges(const Tree& tree, int edge);
+  void NeighboursChange(const Tree& tree, int node);
+  void EverythingChanges();
+
+  double AtEdge(const Tree& tree, Transitions& transitions, double rate, int edge);
+  double AtNode(const Tree& tree, Transitions& transitions, double rate, int node);
+  // Derivatives of the log-likelihood as one edge changes, or each of the edges at a node.
+  Derivatives AlongEdge(const Tree& tree, Transitions& transitions, double rate,
+                        const Motion& motion);
+  Derivatives AroundNode(const Tree& tree, Transitions& transitions, double rate, int node,
+                         const std::array<Motion, 3>& motions);
+
+  int64_t work() const { return plan_.work(); }
+
+ private:
+  struct Request {
+    int node, edge;
+  };
+
+  // Adds to the plan what it takes for a node's partial to point along an edge.
+  void Require(const Tree& tree, Transitions& transitions, double rate, Request request);
+  // What lies across `edge` from `node`, without its matrix.
+  Plan::Input Beyond(const Tree& tree, const Transitions& transitions, int node, int edge) const;
+  Plan::Input Across(const Tree& tree, Transitions& transitions, double rate, int node, int edge);
+  void PrepareEdge(const Tree& tree, Transitions& transitions, double rate, int edge);
+  void PrepareNode(const Tree& tree, Transitions& transitions, double rate, int node);
+
+  Plan plan_;
+  EdgeMatrices matrices_;
+  std::vector<int> along_;  // The edge that each partial points along, or kNone.
+  std::vector<Plan::Partial> partials_;
+  std::vector<Request> requests_;
+};
+
+// The edges at an inner node of a binary tree. The last is the node's own, except at a root with
+// three children.
+inline std::array<int, 3> EdgesAt(const Tree& tree, int node) {
+  const int first = tree.first_child[node], second = tree.next_sibling[first];
+  return {first, second, tree.next_sibling[second] == kNone ? node : tree.next_sibling[second]};
+}
+
+}  // namespace coppice
+
+#endif  // CORE_LIKELIHOOD_DIRECTED_PARTIALS_H_

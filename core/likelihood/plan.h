@@ -1,0 +1,91 @@
+#ifndef CORE_LIKELIHOOD_PLAN_H_
+#define CORE_LIKELIHOOD_PLAN_H_
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/base/thread_pool.h"
+#include "core/kernels/kernels.h"
+#include "core/likelihood/site_blocks.h"
+#include "core/likelihood/transitions.h"
+
+namespace coppice {
+
+// A list of updates to partials, then a junction at which the likelihood is taken. It runs one
+// chunk of patterns at a time, so that what one update writes the next finds in the cache.
+// Chunks depend on the data alone, and are summed in order, so threads change no bit.
+class Plan {
+ public:
+  // Where a partial lives: a slot of the kept partials, which span all patterns, or in a
+  // worker's scratch, which spans one chunk. Its exponents follow its entries, chunk by chunk.
+  struct Partial {
+    int slot = 0;
+    bool kept = false;
+    bool scaled = false;
+    int bits_lost = 0;  // A bound on how far its largest entry has fallen since it was scaled.
+  };
+
+  // A tip or a partial, seen across an edge.
+  struct Input {
+    int tip = -1;
+    Partial partial;
+    const double* matrix = nullptr;
+    int order_stride = 0;
+    double distance = 0;
+  };
+
+  // `pool`, which may be null, shares out the chunks of a long plan.
+  Plan(const SiteBlocks& sites, Shape shape, int kept_slots, ThreadPool* pool);
+
+  void Start(const Transitions& transitions);
+  // `out` comes with its slot.
+  void AddUpdate(const Input& a, const Input& b, Partial& out);
+  void EndAtEdge(const Partial& near, const Input& far);
+  void EndAtNode(const std::array<Input, 3>& inputs);
+
+  // If given, `by_pattern` receives each pattern's log-likelihood.
+  double LogLikelihood(std::span<double> by_pattern = {});
+  // The junction's matrices must come with derivatives.
+  Derivatives LogDerivatives();
+
+  // Counted in vector operations, roughly. Tuning reads this, never a clock.
+  int64_t work() const { return work_; }
+
+ private:
+  struct Update {
+    Input a, b;
+    Partial out;
+    bool rescale = false;
+  };
+  struct Sums {
+    double value = 0;
+    Derivatives derivatives;
+  };
+  class Chunk;
+
+  Sums Run(int orders, std::span<double> by_pattern);
+  int Cost(const Input& input) const;
+
+  const SiteBlocks& sites_;
+  ThreadPool* pool_;
+  const Transitions* transitions_ = nullptr;
+  int chunk_blocks_, chunks_, kept_slots_;
+  size_t entries_, slot_size_;  // Of one chunk of one partial, without and with its exponents.
+  std::vector<uint8_t> ends_run_;
+  AlignedVector<double> kept_;
+  std::vector<AlignedVector<double>> scratch_;  // By worker.
+  int scratch_slots_ = 0;
+
+  std::vector<Update> updates_;
+  std::array<Input, 3> junction_;
+  bool at_edge_ = false;
+  int cost_per_block_ = 0;
+  std::vector<Sums> chunk_sums_;
+  int64_t work_ = 0;
+};
+
+}  // namespace coppice
+
+#endif  // CORE_LIKELIHOOD_PLAN_H_

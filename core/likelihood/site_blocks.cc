@@ -1,0 +1,50 @@
+#include "core/likelihood/site_blocks.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace coppice {
+
+SiteBlocks::SiteBlocks(const Patterns& patterns, bool ascertainment)
+    : num_tips(patterns.num_taxa), num_states(patterns.num_states) {
+  std::vector<int64_t> uses(patterns.code_sets.size());
+  if (uses.size() > num_states) {
+    for (const uint8_t code : patterns.codes) ++uses[code];
+  }
+  std::vector<int> by_use(uses.size()), renamed(uses.size());
+  std::iota(by_use.begin(), by_use.end(), 0);
+  std::stable_sort(by_use.begin() + num_states, by_use.end(),
+                   [&](int a, int b) { return uses[a] > uses[b]; });
+  for (const int code : by_use) {
+    renamed[code] = static_cast<int>(code_sets.size());
+    if (code < num_states || uses[code] > 0) code_sets.push_back(patterns.code_sets[code]);
+  }
+
+  const int leading = ascertainment ? num_states : 0;
+  origin.assign(leading, -1);
+  for (int pattern = 0; pattern < patterns.size(); ++pattern) {
+    if (patterns.weights[pattern] > 0) origin.push_back(pattern);
+  }
+  std::stable_sort(origin.begin() + leading, origin.end(),
+                   [&](int a, int b) { return patterns.weights[a] > patterns.weights[b]; });
+  blocks = std::max(1, (static_cast<int>(origin.size()) + kLanes - 1) / kLanes);
+  origin.resize(static_cast<size_t>(blocks) * kLanes, -1);
+
+  weights.assign(origin.size(), 0);
+  constant.assign(origin.size(), AllStates(num_states));
+  codes.assign((num_tips + 1) * origin.size(), 0);
+  num_codes.assign(num_tips + 1, 1);
+  for (size_t lane = 0; lane < origin.size(); ++lane) {
+    const bool observed = origin[lane] >= 0;
+    const int filler = lane < leading ? static_cast<int>(lane) : 0;
+    for (int tip = 0; tip < num_tips; ++tip) {
+      const int code = observed ? renamed[patterns.Column(origin[lane])[tip]] : filler;
+      codes[tip * origin.size() + lane] = code;
+      num_codes[tip] = std::max(num_codes[tip], code + 1);
+      constant[lane] &= code_sets[code];
+    }
+    if (observed) num_sites += weights[lane] = patterns.weights[origin[lane]];
+  }
+}
+
+}  // namespace coppice

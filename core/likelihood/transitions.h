@@ -1,0 +1,74 @@
+#ifndef CORE_LIKELIHOOD_TRANSITIONS_H_
+#define CORE_LIKELIHOOD_TRANSITIONS_H_
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "core/kernels/aligned.h"
+#include "core/kernels/kernels.h"
+#include "core/likelihood/site_blocks.h"
+#include "core/substitution/process.h"
+
+namespace coppice {
+
+// A Process in the form that the kernels take, for the codes of some sites.
+//
+// A reversible process uses P in both directions and weights the states by the root's distribution
+// wherever the likelihood is taken. Any other uses the transpose of P for what comes from above,
+// and its root's distribution enters as one more tip.
+class Transitions {
+ public:
+  void Assign(Process process, const SiteBlocks& sites, Simd simd = ChosenSimd());
+
+  const Process& process() const { return process_; }
+  const Kernels& kernels() const { return *kernels_; }
+  Shape shape() const { return shape_; }
+  int rows() const { return shape_.states * shape_.categories; }
+  const double* state_weights() const { return state_weights_.data(); }
+  // The matrix of the root's tip, followed by derivatives of zero.
+  const double* root_matrix() const { return root_matrix_.data(); }
+  // Each lane's likelihood as an invariant site; null without +I.
+  const double* invariant() const { return process_.invariant > 0 ? invariant_.data() : nullptr; }
+
+  // Writes P, and with `derivatives` also P' and P'' in a variable that moves the distance at
+  // `pace`.
+  void Fill(double distance, int segments, bool from_above, bool derivatives, double pace,
+            double* out) {
+    if (spectrum_.terms > 0 && (process_.reversible || !from_above)) {
+      kernels_->matrix[derivatives ? 1 : 0](shape_, spectrum_, segments, distance, pace,
+                                            scratch_.data(), out);
+    } else {
+      FillPlainly(distance, segments, from_above, derivatives ? 3 : 1, pace, out);
+    }
+  }
+
+  // At most how many bits a partial's largest entry loses at a node whose longer edge is this.
+  int BitsLost(double distance) const {
+    const int exponent =
+        static_cast<int>(std::bit_cast<uint64_t>(distance * fastest_) >> 52) - 1023;
+    return base_bits_ + steps_ * std::clamp(-exponent, 0, 60);
+  }
+
+ private:
+  // Writes a matrix's row, and its sums over ambiguous codes, to segments that are `stride` apart.
+  void Spread(const double* row, int segments, size_t stride, double* out) const;
+  void FillPlainly(double distance, int segments, bool transpose, int orders, double pace,
+                   double* out) const;
+  void BoundLosses();
+
+  Process process_;
+  const SiteBlocks* sites_ = nullptr;
+  const Kernels* kernels_ = nullptr;
+  Shape shape_;
+  Spectrum spectrum_;
+  AlignedVector<double> speeds_, identity_, projectors_, scratch_, root_matrix_, invariant_;
+  std::vector<double> state_weights_;
+  double fastest_ = 1;
+  int base_bits_ = 0, steps_ = 1;
+};
+
+}  // namespace coppice
+
+#endif  // CORE_LIKELIHOOD_TRANSITIONS_H_
