@@ -29,12 +29,14 @@ struct Truth {
                                                     std::span<const std::string> priors,
                                                     const Defaults& defaults);
 
-  // The values of the tree prior, as --param would give them.
-  std::vector<std::string> TreeParameters() const;
+  // Such as "uniform branch=exp(1)".
+  std::string PriorText() const;
   // The nested trees of a seed. `replicate` is 0 where all replicates share them.
   absl::StatusOr<NestedTrees> Grow(int tips, uint64_t seed, int replicate = 0) const;
-  // Whether a tree can be inferred under it.
-  absl::Status CheckInference() const;
+  // Refuses a model that needs a root under a prior without one.
+  absl::Status CheckRooting() const;
+  // Refuses data whose distinct patterns might not fit in memory.
+  absl::Status CheckSize(int tips, double sites) const;
   // The posterior of the tree alone, with all else fixed at the truth.
   Model Posterior(const Patterns& patterns, double at_rate) const;
 
@@ -46,6 +48,20 @@ struct Truth {
   std::optional<double> rate, rate_sd;
 };
 
+// Rows that the tables of simulations and studies share.
+inline constexpr Option kTrueParamOption = {
+    "param", Option::Type::kList, "NAME=VALUE",
+    "A parameter's value, such as kappa=2 or pop_size=10; for branch, its prior, such as exp(10)"};
+inline constexpr Option kTruePolytomyOption = {
+    "polytomy-weights", Option::Type::kChoice, "topologies|classes",
+    "What is equally likely under polytomy: each topology, or each number of inner nodes",
+    "topologies"};
+inline constexpr Option kSamplerSeedOption = {
+    "sampler-seed", Option::Type::kSeed, "N",
+    "Seed that changes the chains, but not the trees or the data (default: that of --seed)"};
+
+// The option `sampler-seed`, or else `seed`.
+uint64_t SamplerSeed(const Options& options, uint64_t seed);
 // t1, t2 and so on.
 std::vector<std::string> NumberedTaxa(int count);
 // The one tree of `spec.trees` or of the option `tree`. Empty if there is neither.

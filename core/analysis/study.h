@@ -2,6 +2,7 @@
 #define CORE_ANALYSIS_STUDY_H_
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,6 +16,8 @@
 #include "core/simulate/site_simulator.h"
 
 namespace coppice {
+
+class StudyFile;
 
 OptionTable StudyOptions();
 
@@ -74,7 +77,10 @@ class Study {
   absl::Status ReadGrid();
   absl::Status Describe();
   absl::StatusOr<SiteSimulator> Simulator(const StudyCell& cell) const;
-  absl::StatusOr<StudyRow> Compute(const StudyCell& cell, bool traced) const;
+  absl::StatusOr<StudyRow> Compute(const StudyCell& cell, bool traced, const std::function<bool()>& stopped) const;
+  absl::StatusOr<std::vector<StudyRow>> Sample(std::span<const int> cells,
+                                               std::span<const int> traced, StudyFile& file,
+                                               const Hooks& hooks) const;
   absl::Status KeepData(const StudyCell& cell) const;
 
   Options options_;

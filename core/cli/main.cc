@@ -22,6 +22,10 @@ extern const Command kResumeCommand;
 extern const Command kLoglikCommand;
 extern const Command kEvidenceCommand;
 extern const Command kCheckCommand;
+extern const Command kSimulateCommand;
+extern const Command kSitesNeededCommand;
+extern const Command kStudyCommand;
+extern const Command kMergeCommand;
 
 namespace {
 
@@ -32,6 +36,10 @@ constexpr const Command* kCommands[] = {
     &kLoglikCommand,
     &kEvidenceCommand,
     &kCheckCommand,
+    &kSimulateCommand,
+    &kSitesNeededCommand,
+    &kStudyCommand,
+    &kMergeCommand,
 };
 // clang-format on
 

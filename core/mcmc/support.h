@@ -19,10 +19,11 @@ struct TopologyDraws {
   bool converged = false;
 };
 
-// `visit` sees every kept tree.
+// `visit` sees every kept tree. `stopped` is polled often, and gives Cancelled once it is true.
 absl::StatusOr<TopologyDraws> SampleTopologies(
     const Model& model, uint64_t seed,
-    absl::FunctionRef<void(const Tree&)> visit = [](const Tree&) {});
+    absl::FunctionRef<void(const Tree&)> visit = [](const Tree&) {},
+    absl::FunctionRef<bool()> stopped = [] { return false; });
 
 struct Support {
   double probability = 0;
