@@ -1,0 +1,2 @@
+# Mean support for the true rooted topology under the Kingman prior.
+curves_figure("fig2", "kingman")

@@ -1,0 +1,2 @@
+# Every posterior behind Figure 2.
+replicates_figure("fig4", "kingman")
