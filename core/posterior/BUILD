@@ -5,5 +5,6 @@ core_layer(
     deps = [
         "//core/likelihood",
         "//core/priors",
+        "//core/summary",
     ],
 )

@@ -1,5 +1,6 @@
 #include "core/tree/tree.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace coppice {
@@ -66,6 +67,17 @@ void Tree::Replace(int old, int node) {
   parent[node] = parent[old];
   next_sibling[node] = next_sibling[old];
   parent[old] = next_sibling[old] = kNone;
+}
+
+void Tree::Exchange(int a, int b) {
+  const auto link_to = [this](int node) {
+    int* link = &first_child[parent[node]];
+    while (*link != node) link = &next_sibling[*link];
+    return link;
+  };
+  std::iter_swap(link_to(a), link_to(b));
+  std::swap(next_sibling[a], next_sibling[b]);
+  std::swap(parent[a], parent[b]);
 }
 
 void Tree::SetLengthsFromAges() {

@@ -49,6 +49,8 @@ struct Tree {
   void Detach(int node);
   // Puts `node`, which has no parent, in the place of `old`, which may be the root.
   void Replace(int old, int node);
+  // Gives two nodes, neither above the other, each other's place.
+  void Exchange(int a, int b);
   void SetLengthsFromAges();
 
   bool operator==(const Tree&) const = default;

@@ -1,0 +1,143 @@
+#include "core/mcmc/chain.h"
+
+#include <cmath>
+#include <utility>
+
+#include "core/moves/sweep.h"
+#include "core/moves/tree_size.h"
+
+namespace coppice {
+namespace {
+
+constexpr int kParsimonySites = 1024;
+constexpr int kClockSteps = 3;
+
+int TakeDue(double& due, double rate) {
+  due += rate;
+  const int count = static_cast<int>(due);
+  due -= count;
+  return count;
+}
+
+}  // namespace
+
+Arena::Arena(const Model& model)
+    : target(model),
+      parsimony(target, kParsimonySites, nullptr),
+      blocks(ParameterBlock::AllOf(target)) {}
+
+Chain Arena::NewChain(State state, const Random& random) const {
+  Chain chain{
+      .state = std::move(state), .random = random, .steps = std::vector<double>(kClockSteps, 0.1)};
+  for (const ParameterBlock& block : blocks)
+    chain.steps.resize(chain.steps.size() + block.dimension() + 2, 0.3);
+  return chain;
+}
+
+Tuning Arena::NewTuning() const {
+  const Model& model = target.model();
+  Tuning tuning{.shapes = std::vector<Ellipsoid>(blocks.size())};
+  tuning.schedule.interchanges = !model.fixed_topology;
+  tuning.schedule.regrafts =
+      model.fixed_topology || model.num_taxa < (target.dated() ? 3 : 5) ? 0 : model.num_taxa;
+  return tuning;
+}
+
+Walker::Walker(const Arena& arena, int threads)
+    : arena_(arena),
+      pool_(threads > 1 ? std::make_unique<ThreadPool>(threads) : nullptr),
+      posterior_(arena.target, pool_.get()),
+      regrafter_(arena.parsimony, arena.target.model().num_taxa) {}
+
+void Walker::Begin(const Chain& chain) {
+  posterior_.Load(chain.state, chain.power);
+  log_proposal_ = kNaN;
+}
+
+void Walker::Iterate(Chain& chain, const Tuning& tuning, Phase phase) {
+  const MoveContext context{posterior_, chain.random, tuning.memory, phase};
+  if (TakeDue(chain.due[kSweep], tuning.schedule.sweeps) > 0)
+    SweepAndFollow(context, chain, tuning);
+  if (!tuning.trees.empty()) {
+    ProposeWholeTrees(context, tuning.trees,
+                      TakeDue(chain.due[kWholeTree], tuning.schedule.whole_trees),
+                      chain.tallies[kWholeTree]);
+  }
+}
+
+// Regrafts come straight after the sweep, which hung the tree from a uniform node as they require.
+void Walker::SweepAndFollow(const MoveContext& context, Chain& chain, const Tuning& tuning) {
+  log_proposal_ = kNaN;
+  const int64_t start = posterior_.work();
+  Sweep(context, tuning.schedule.interchanges, chain.tallies[kSweep]);
+  ++chain.sweeps_made;
+
+  const int64_t swept = posterior_.work();
+  Tally& regrafts = chain.tallies[kRegraft];
+  for (int left = TakeDue(chain.due[kRegraft], tuning.schedule.regrafts); left > 0; --left) {
+    ++regrafts.tried;
+    if (regrafter_.Propose(context)) ++regrafts.accepted;
+    posterior_.CountWork(20);
+  }
+  const int64_t regrafting = posterior_.work() - swept;
+  regrafts.work += static_cast<double>(regrafting);
+
+  if (context.tree().rooted && !context.tree().dated() && tuning.schedule.interchanges) {
+    for (int i = 0; i < 4; ++i) MoveRoot(context);
+  }
+  UpdateNumbers(context, chain, tuning);
+  chain.tallies[kSweep].work += static_cast<double>(posterior_.work() - start - regrafting);
+}
+
+void Walker::UpdateNumbers(const MoveContext& given, Chain& chain, const Tuning& tuning) {
+  // These are random walks, which cannot stick, and so they keep their Hastings ratios in a climb.
+  MoveContext context = given;
+  if (context.phase == Phase::kClimb) context.phase = Phase::kAdapt;
+  const Target& target = arena_.target;
+  const Model& model = target.model();
+  const auto walk = [&](auto move, double& step, int times) {
+    for (int i = 0; i < times; ++i) context.Adapt(step, move(context, step), 3);
+  };
+  if (target.dated()) UpdateTipAges(context);
+  if (target.dated() && target.columns().size() > target.first_parameter_column())
+    walk(StretchTime, chain.steps[0], 3);
+  if (target.relaxed() && target.sampled(model.rate)) walk(ShiftRates, chain.steps[1], 2);
+  if (target.sampled(model.rate_sd)) walk(SpreadRates, chain.steps[2], 2);
+
+  std::span<double> steps = std::span(chain.steps).subspan(kClockSteps);
+  for (size_t i = 0; i < arena_.blocks.size(); ++i) {
+    const size_t size = arena_.blocks[i].dimension() + 2;
+    arena_.blocks[i].Update(context, tuning.shapes[i], steps.first(size));
+    steps = steps.subspan(size);
+  }
+}
+
+void Walker::ProposeWholeTrees(const MoveContext& context, const TreeDistribution& trees, int count,
+                               Tally& tally) {
+  if (count == 0) return;
+  const int64_t start = posterior_.work(),
+                drawing = 100 * static_cast<int64_t>(context.tree().num_nodes());
+  const double covariate = Covariate(arena_.target, posterior_.state().values);
+  if (std::isnan(log_proposal_))
+    log_proposal_ = trees.LogDensity(context.tree(), covariate, scratch_);
+  // No proposal could return to a tree that the distribution lacks.
+  if (!(log_proposal_ > -kInfinity)) {
+    tally.tried += count;
+    tally.work += count * std::max(tally.work / tally.tried, static_cast<double>(drawing));
+    return;
+  }
+  for (int i = 0; i < count; ++i) {
+    posterior_.CountWork(drawing);
+    const double log_density =
+        trees.Draw(context.tree(), covariate, context.random, scratch_, proposal_);
+    if (std::isnan(log_density)) continue;
+    posterior_.ReplaceTree(proposal_);
+    if (!context.Decide(log_proposal_ - log_density)) continue;
+    log_proposal_ = log_density;
+    ++tally.accepted;
+  }
+  tally.tried += count;
+  tally.work += static_cast<double>(posterior_.work() - start);
+}
+
+}  // namespace coppice

@@ -1,0 +1,66 @@
+#ifndef CORE_MCMC_CHAIN_H_
+#define CORE_MCMC_CHAIN_H_
+
+#include <memory>
+#include <vector>
+
+#include "core/mcmc/tuning.h"
+#include "core/moves/regraft.h"
+#include "core/posterior/posterior.h"
+
+namespace coppice {
+
+// All of one chain, as a value.
+struct Chain {
+  void Fields(auto& archive) { archive(state, random, steps, due, tallies, sweeps_made, power); }
+
+  State state;
+  Random random;
+  std::vector<double> steps;                // The sizes of the moves that adapt.
+  std::array<double, kMoveKinds> due = {};  // What fractional schedules have carried over.
+  Tallies tallies;
+  double sweeps_made = 0;
+  double power = 1;  // Of the likelihood.
+};
+
+// What the chains on a model share beside their tuning.
+struct Arena {
+  explicit Arena(const Model& model);
+  Chain NewChain(State state, const Random& random) const;
+  Tuning NewTuning() const;
+
+  Target target;
+  SiteBits parsimony;
+  std::vector<ParameterBlock> blocks;
+};
+
+// Advances one chain after another. It holds caches, and nothing that outlasts a chain's turn.
+class Walker {
+ public:
+  // `threads` share the sites.
+  Walker(const Arena& arena, int threads);
+
+  void Begin(const Chain& chain);
+  void Iterate(Chain& chain, const Tuning& tuning, Phase phase);
+  void End(Chain& chain) const { chain.state = posterior_.state(); }
+
+  Posterior& posterior() { return posterior_; }
+
+ private:
+  void SweepAndFollow(const MoveContext& context, Chain& chain, const Tuning& tuning);
+  void UpdateNumbers(const MoveContext& context, Chain& chain, const Tuning& tuning);
+  void ProposeWholeTrees(const MoveContext& context, const TreeDistribution& trees, int count,
+                         Tally& tally);
+
+  const Arena& arena_;
+  std::unique_ptr<ThreadPool> pool_;
+  Posterior posterior_;
+  Regrafter regrafter_;
+  TreeDistribution::Scratch scratch_;
+  Tree proposal_;
+  double log_proposal_ = kNaN;  // The learned density of the present tree, if known.
+};
+
+}  // namespace coppice
+
+#endif  // CORE_MCMC_CHAIN_H_

@@ -1,0 +1,267 @@
+#include "core/mcmc/evidence.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <optional>
+
+#include "core/base/status.h"
+#include "core/mcmc/warm_up.h"
+#include "core/summary/ess.h"
+
+namespace coppice {
+namespace {
+
+constexpr int kChains = 8;
+constexpr double kWarmUpGoal = 300;
+
+using Traces = std::vector<std::vector<double>>;
+
+absl::Status Interrupted() { return absl::CancelledError("Interrupted."); }
+
+// The learned distribution of trees and parameters, with a normalised density.
+class Reference {
+ public:
+  Reference(const Arena& arena, const Tuning& tuning) : arena_(arena), tuning_(tuning) {}
+
+  // Constraints and calibrations leave the prior without a known normalising constant.
+  bool Applies() const {
+    const Model& model = arena_.target.model();
+    if (tuning_.trees.empty() || model.fixed_topology || arena_.target.required().size() > 0)
+      return false;
+    for (size_t i = 0; i < arena_.blocks.size(); ++i) {
+      if (!arena_.blocks[i].parameters().empty() && tuning_.shapes[i].empty()) return false;
+    }
+    return true;
+  }
+
+  double LogDensity(const State& state, TreeDistribution::Scratch& scratch) const {
+    double sum =
+        tuning_.trees.LogDensity(state.tree, Covariate(arena_.target, state.values), scratch);
+    std::vector<double> values = state.values, point;
+    for (size_t i = 0; i < arena_.blocks.size(); ++i) {
+      if (arena_.blocks[i].parameters().empty()) continue;
+      point.clear();
+      arena_.blocks[i].Read(state, point);
+      const Ellipsoid shape = Marginal(i);
+      sum += shape.LogDensity(shape.Standardise(point)) - arena_.blocks[i].Write(point, values);
+    }
+    return sum;
+  }
+
+  // log (posterior / reference) at a draw of the reference.
+  double DrawRatio(Posterior& posterior, Random& random, TreeDistribution::Scratch& scratch,
+                   Tree& tree) const {
+    std::vector<double> values = posterior.state().values;
+    double log_density = 0;
+    for (size_t i = 0; i < arena_.blocks.size(); ++i) {
+      if (arena_.blocks[i].parameters().empty()) continue;
+      const Ellipsoid shape = Marginal(i);
+      const std::vector<double> standard = shape.Draw(random);
+      log_density +=
+          shape.LogDensity(standard) - arena_.blocks[i].Write(shape.Restore(standard), values);
+    }
+    log_density += tuning_.trees.Draw(posterior.tree(), Covariate(arena_.target, values), random,
+                                      scratch, tree);
+    if (!std::isfinite(log_density)) return -kInfinity;
+    for (const ParameterBlock& block : arena_.blocks) {
+      for (const int index : block.parameters())
+        posterior.SetParameter(index, arena_.target.Values(values, index));
+    }
+    posterior.ReplaceTree(tree);
+    const double log_posterior = posterior.Evaluate();
+    posterior.RollBack();
+    return log_posterior - log_density;
+  }
+
+ private:
+  Ellipsoid Marginal(size_t block) const {
+    return tuning_.shapes[block].First(arena_.blocks[block].parameter_dimension());
+  }
+
+  const Arena& arena_;
+  const Tuning& tuning_;
+};
+
+Precision MeanOf(const Traces& traces, auto&& function) {
+  Traces mapped = traces;
+  for (std::vector<double>& trace : mapped) std::ranges::transform(trace, trace.begin(), function);
+  return PrecisionOf(mapped);
+}
+
+struct Bridge {
+  double log_evidence = 0, error = kInfinity;
+  double overlap = 0;  // Effective draws in the rarer of the two overlaps.
+};
+
+// Meng and Wong's (1996) optimal bridge, from log (posterior / reference) at draws of each. Its
+// terms are bounded, so its error holds even where the reference lacks part of the posterior.
+Bridge SolveBridge(const Traces& at_posterior, const Traces& at_reference) {
+  std::vector<double> finite;
+  for (const std::vector<double>& trace : at_posterior)
+    std::ranges::copy_if(trace, std::back_inserter(finite),
+                         [](double x) { return std::isfinite(x); });
+  if (finite.empty()) return {};
+  std::ranges::sort(finite);
+  Bridge bridge{finite[finite.size() / 2]};
+  const auto reference_draws = static_cast<double>(at_reference.size() * at_reference[0].size());
+  double share = 0.2;  // The posterior's, of all effective draws.
+  for (int round = 0; round < 100; ++round) {
+    const auto mixture = [&](double log_ratio) {
+      return 1 / (share * Exp(log_ratio - bridge.log_evidence) + 1 - share);
+    };
+    const Precision below = MeanOf(at_posterior, mixture);
+    const Precision above =
+        MeanOf(at_reference, [&](double x) { return (1 - (1 - share) * mixture(x)) / share; });
+    if (!(above.mean > 0 && below.mean > 0)) return {};
+    const double change = Log(above.mean / below.mean);
+    bridge.log_evidence += change;
+    bridge.error = std::sqrt(Square(above.mcse() / above.mean) + Square(below.mcse() / below.mean));
+    bridge.overlap =
+        std::min(below.mean * (1 - share) * below.ess, above.mean * share * reference_draws);
+    if (round > 0 && std::abs(change) < 1e-3) break;
+    if (round == 0) share = below.ess / (below.ess + reference_draws);
+  }
+  return bridge;
+}
+
+// Nothing if the reference is too far from the posterior.
+absl::StatusOr<std::optional<Evidence>> BridgeSampling(Ensemble& ensemble, WarmUp& warm_up,
+                                                       double target_error, const Hooks& hooks) {
+  const Reference reference(ensemble.arena(), warm_up.tuning);
+  if (!reference.Applies()) return std::nullopt;
+  constexpr int kDrawsPerIteration = 6;
+  constexpr double kLeastOverlap = 100, kPatience = 256;
+  Traces at_posterior(kChains), at_reference(kChains);
+  std::vector<TreeDistribution::Scratch> scratch(kChains);
+  std::vector<Tree> trees(kChains);
+  std::vector<Random> streams;
+  for (Chain& chain : warm_up.chains) streams.emplace_back(chain.random.Bits());
+
+  for (int64_t done = 0, goal = std::max<int64_t>(warm_up.length, 128);;) {
+    while (done < goal) {
+      if (hooks.interrupted()) return Interrupted();
+      const int64_t to =
+          std::min(goal, done + Ensemble::RoundLength(2 * warm_up.work_per_iteration, kChains));
+      ensemble.Advance(
+          warm_up.chains, warm_up.tuning, Phase::kFrozen, done, to,
+          [&](int chain, int64_t, Posterior& posterior) {
+            at_posterior[chain].push_back(posterior.log_prior() + posterior.log_likelihood() -
+                                          reference.LogDensity(posterior.state(), scratch[chain]));
+            for (int i = 0; i < kDrawsPerIteration; ++i)
+              at_reference[chain].push_back(
+                  reference.DrawRatio(posterior, streams[chain], scratch[chain], trees[chain]));
+          });
+      done = to;
+    }
+    const Bridge bridge = SolveBridge(at_posterior, at_reference);
+    if (bridge.error <= target_error && bridge.overlap >= kLeastOverlap) {
+      return Evidence{bridge.log_evidence, bridge.error, "bridge sampling", true};
+    }
+    // The path from the prior would cost less than going on.
+    const double needed =
+        std::max(Square(bridge.error / target_error), kLeastOverlap / bridge.overlap);
+    const double path = Square(ensemble.target().model().num_taxa / target_error) / kChains;
+    if (needed * static_cast<double>(done) >
+        std::max(path, kPatience * static_cast<double>(warm_up.length)))
+      return std::nullopt;
+    hooks.progress(1 / needed, "bridge sampling");
+    goal = 2 *
+           static_cast<int64_t>(static_cast<double>(done) * std::clamp(1.1 * needed, 1.2, 4.0) / 2);
+  }
+}
+
+// One passage of every chain from the posterior down to the prior, by stepping stones (Xie et al.
+// 2011). Each step in the power is set from the spread of the log-likelihood at the stone before.
+absl::StatusOr<Evidence> WalkToPrior(Ensemble& ensemble, WarmUp& warm_up, int64_t iterations,
+                                     const Hooks& hooks) {
+  constexpr double kStride = 0.7;  // In standard deviations of the log weights.
+  std::vector<Chain> chains = warm_up.chains;
+  Tuning tuning = warm_up.tuning;
+  tuning.trees = {};
+  tuning.schedule.sweeps = 1;
+  const auto run = [&](Phase phase, int64_t length, Draws& draws) {
+    for (int64_t done = 0; done < length && !hooks.interrupted();) {
+      const int64_t to =
+          std::min(length, done + Ensemble::RoundLength(2 * warm_up.work_per_iteration, kChains));
+      ensemble.Advance(chains, tuning, phase, done, to, draws);
+      done = to;
+    }
+  };
+
+  double variance = 0, spread = std::sqrt(PrecisionOf(warm_up.draws.Column(1), kChains).variance);
+  std::vector<double> by_chain(kChains);
+  Evidence evidence{.method = "stepping stones"};
+  for (double power = 1; power > 0;) {
+    const double step =
+        std::min(kStride / spread, power < 1e-9 || power * spread < kStride ? power : power / 3);
+    power -= step;
+    for (Chain& chain : chains) chain.power = power;
+    Draws settling = ensemble.NoDraws(kChains), draws = ensemble.NoDraws(kChains);
+    draws.iterations_per_draw = settling.iterations_per_draw =
+        static_cast<int>(1 + iterations / 1024);
+    run(Phase::kAdapt, iterations / 4, settling);
+    if (hooks.interrupted()) return Interrupted();
+    std::vector<const RunDraws*> runs;
+    for (const RunDraws& one : settling.runs) runs.push_back(&one);
+    tuning.Learn(ensemble.target(), ensemble.arena().blocks, runs, false);
+    run(Phase::kFrozen, iterations, draws);
+    if (hooks.interrupted()) return Interrupted();
+
+    std::vector<double> weights = draws.Column(1);
+    spread = std::sqrt(PrecisionOf(weights, kChains).variance) + 1e-9;
+    const double highest = std::ranges::max(weights);
+    for (double& weight : weights) weight = Exp(step * (weight - highest));
+    const Precision ratio = PrecisionOf(weights, kChains);
+    evidence.log_marginal_likelihood += step * highest + Log(ratio.mean);
+    variance += Square(ratio.mcse() / ratio.mean);
+    const auto length = static_cast<double>(draws.runs[0].size());
+    for (size_t i = 0; i < weights.size(); ++i)
+      by_chain[i / draws.runs[0].size()] += (weights[i] / ratio.mean - 1) / length;
+    hooks.progress(1 - std::sqrt(std::sqrt(power)), "stepping stones");
+  }
+  // A chain that lags does so at many stones, which the spread between the chains shows.
+  const double between =
+      std::inner_product(by_chain.begin(), by_chain.end(), by_chain.begin(), 0.0) /
+      (kChains * (kChains - 1));
+  evidence.standard_error = std::max(std::sqrt(std::max(variance, between)), 1e-9);
+  for (int i = 0; i < kChains; ++i) warm_up.chains[i].random = chains[i].random;
+  return evidence;
+}
+
+}  // namespace
+
+absl::StatusOr<Evidence> EstimateEvidence(const Model& model, uint64_t seed, double target_error,
+                                          int threads, const Hooks& hooks) {
+  Ensemble ensemble(model, threads);
+  ASSIGN_OR_RETURN(WarmUp warm_up, WarmUp::Start(ensemble, seed, kChains, kWarmUpGoal));
+  while (!warm_up.finished) {
+    if (hooks.interrupted()) return Interrupted();
+    hooks.progress(0, "warming up");
+    warm_up.Step(ensemble);
+  }
+  ASSIGN_OR_RETURN(std::optional<Evidence> bridged,
+                   BridgeSampling(ensemble, warm_up, target_error, hooks));
+  Evidence evidence = bridged.value_or(Evidence{});
+  if (!bridged) {
+    hooks.notice(
+        "The learned distribution does not cover this posterior, so the slower stepping-stone "
+        "method is used.");
+    // A short passage finds the length of the one that counts.
+    constexpr int64_t kPilot = 64;
+    int64_t iterations = kPilot;
+    for (int passage = 0; passage < 3 && !evidence.converged; ++passage) {
+      ASSIGN_OR_RETURN(evidence, WalkToPrior(ensemble, warm_up, iterations, hooks));
+      evidence.converged = passage > 0 && evidence.standard_error <= 1.3 * target_error;
+      iterations =
+          4 *
+          static_cast<int64_t>(
+              static_cast<double>(iterations) *
+              std::clamp(1.2 * Square(evidence.standard_error / target_error), 2.0, 1000.0) / 4);
+    }
+  }
+  evidence.converged = evidence.converged && warm_up.verdict.runs_agree;
+  return evidence;
+}
+
+}  // namespace coppice

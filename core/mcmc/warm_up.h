@@ -1,0 +1,50 @@
+#ifndef CORE_MCMC_WARM_UP_H_
+#define CORE_MCMC_WARM_UP_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/mcmc/ensemble.h"
+#include "core/summary/verdict.h"
+
+namespace coppice {
+
+// Several chains from separate starts, in stages of doubling length. After each stage they pool
+// what they saw into one tuning, so that a peak that one has found is proposed to all. It ends when
+// a stage's draws agree and are worth `goal` independent ones.
+struct WarmUp {
+  static absl::StatusOr<WarmUp> Start(Ensemble& ensemble, uint64_t seed, int chains, double goal);
+
+  // Does one round.
+  void Step(Ensemble& ensemble);
+  // Goes on with a longer stage, learning also from `more`.
+  void Reopen(Ensemble& ensemble, Draws more);
+  // The iterations of one chain that make an effective draw, as the last stage found.
+  double IterationsPerEffectiveDraw() const;
+
+  void Fields(auto& archive) {
+    archive(chains, tuning, draws, earlier, verdict, goal, stage, length, done, work_per_iteration,
+            finished);
+  }
+
+  std::vector<Chain> chains;
+  Tuning tuning;
+  Draws draws, earlier;  // Of this stage and the one before.
+  Verdict verdict;       // Of the last stage that was long enough to judge.
+  double goal = 0;
+  int stage = 0;
+  int64_t length = 0, done = 0;  // Iterations of this stage.
+  double work_per_iteration = 1e30;
+  bool finished = false;  // With verdict.runs_agree false if it gave up.
+
+ private:
+  void EndStage(Ensemble& ensemble);
+  void BeginStage(Ensemble& ensemble);
+  void Learn(const Ensemble& ensemble);
+  void ReplaceLaggards();
+};
+
+}  // namespace coppice
+
+#endif  // CORE_MCMC_WARM_UP_H_

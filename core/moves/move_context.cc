@@ -1,0 +1,27 @@
+#include "core/moves/move_context.h"
+
+namespace coppice {
+
+Hump MoveContext::FitLength(int edge) const {
+  double start = phase == Phase::kClimb ? tree().length[edge] : Recall(edge).typical;
+  if (start == 0) start = model().tree_prior.branch.Typical(tree().num_nodes() - 1);
+  return Hump::Fit(0, kInfinity, start,
+                   [&](double length) { return posterior.InLength(edge, length); });
+}
+
+Hump MoveContext::FitAge(int node) const {
+  const double lower = OlderChildAge(tree(), node), upper = ParentAge(tree(), node);
+  double start = phase == Phase::kClimb ? tree().age[node] : Recall(node).typical;
+  const double room = node == tree().root ? lower : upper - lower;
+  if (!(start > lower + room / 50 && start < upper - room / 50))
+    start = room > 0 ? lower + room / 2 : std::max(start, 1e-3);
+  return Hump::Fit(lower, upper, start, [&](double age) {
+    return posterior.InAge(node, age, std::min(age - lower, upper - age) / 2);
+  });
+}
+
+Hump MoveContext::FitRate(int edge) const {
+  return Hump::Fit(0, kInfinity, 1, [&](double rate) { return posterior.InRate(edge, rate); });
+}
+
+}  // namespace coppice
