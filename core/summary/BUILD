@@ -5,6 +5,7 @@ core_layer(
     deps = [
         "//core/base",
         "//core/math",
+        "//core/priors",
         "//core/tree",
     ],
 )

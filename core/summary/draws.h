@@ -37,7 +37,7 @@ class RunDraws {
 
  private:
   void Append(const FlatTree& tree, std::span<const double> row);
-  size_t ValuesPerDraw() const { return (relaxed_ ? 2 : 1) * (2 * size_t{1} * num_tips_ - 1); }
+  size_t ValuesPerDraw() const { return (relaxed_ ? 2 : 1) * (size_t{2} * num_tips_ - 1); }
 
   int num_tips_ = 0;
   bool rooted_ = false, dated_ = false, relaxed_ = false;

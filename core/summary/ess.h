@@ -32,6 +32,20 @@ struct BitTraces {
 };
 Precision PrecisionOf(const BitTraces& traces);
 
+// The R-hat alone, which is several times cheaper.
+double SplitRhat(std::span<const double> values, int runs);
+
+// The largest gap between the means of runs, in standard errors of a difference, where each run's
+// error is estimated from that run alone. `variance` is that of a draw over all runs.
+double Discord(std::span<const Precision> runs, double variance, int draws_per_run);
+
+// Written out, as std::popcount is a library call on the oldest x86-64.
+constexpr int CountBits(uint64_t x) {
+  x -= (x >> 1) & 0x5555555555555555;
+  x = (x & 0x3333333333333333) + ((x >> 2) & 0x3333333333333333);
+  return static_cast<int>((((x + (x >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101) >> 56);
+}
+
 }  // namespace coppice
 
 #endif  // CORE_SUMMARY_ESS_H_

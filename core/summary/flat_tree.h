@@ -18,7 +18,7 @@ struct FlatTree {
     if (age.empty()) return length[node];
     return node == num_tips ? 0 : age[parent[node]] - age[node];
   }
-  // In increasing order.
+  // Of an inner node, in increasing order.
   std::vector<int> TipsBelow(int node) const;
   // Reuses the storage of `tree`.
   void ToTree(Tree& tree) const;
@@ -42,11 +42,14 @@ class Flattener {
  private:
   FlatTree Flatten(const Tree& tree);
   void Renumber(const Tree& tree);
+  FlatTree Gather(const Tree& tree);
 
   std::vector<int> last_parent_;  // The input that the numbering below is for.
+  int last_tips_ = 0;
   bool last_rooted_ = false;
   uint64_t topology_ = 0;
-  std::vector<int> number_, source_, parent_;
+  std::vector<int> up_, number_;      // By the input's nodes.
+  std::vector<int> source_, parent_;  // By ours. `source_` is the input node that has the edge.
   std::vector<uint64_t> keys_;
   std::vector<double> values_;
 };

@@ -41,6 +41,9 @@ struct Frequency {
   double mcse = 0;  // Never zero.
   double ess = 0;
   std::vector<double> by_run;
+  // The largest gap between two runs, in standard errors from within the runs. Below 3 it is only
+  // an upper bound, and for what is very rare or nearly certain it is 0.
+  double discord = 0;
 };
 
 }  // namespace coppice

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/summary/draws.h"
-#include "core/summary/tree_sample.h"
+#include "core/summary/tree_summary.h"
 
 namespace coppice {
 
@@ -21,7 +21,8 @@ struct Verdict {
   // draws that would give its error at a probability of 0.5.
   double min_ess = 0;
   double max_rhat = 0;
-  // The largest difference between two runs in a split's probability.
+  // The largest difference between two runs in a split's probability, leaving out splits too rare
+  // or too certain to limit min_ess.
   double max_split_gap = 0;
   std::string slowest;  // What has min_ess.
   std::string message;  // The verdict, its reason and what to do next.
@@ -31,8 +32,8 @@ struct Verdict {
 // With `taxa`, a split is named by its taxa and not by their numbers.
 Verdict Judge(const Draws& draws, double target_ess, std::span<const std::string> taxa = {});
 
-// The same test on trees alone.
-Verdict Judge(const TreeSample& trees, double target_ess, std::span<const std::string> taxa = {});
+// The same test on the listed splits alone.
+Verdict Judge(const TreeSummary& trees, double target_ess, std::span<const std::string> taxa = {});
 
 }  // namespace coppice
 
