@@ -203,3 +203,10 @@ SEXP core_read_trees(SEXP path) {
   if (!names[0].empty()) trees.attr("names") = Strings(names);
   return MultiPhylo(trees, reader.taxa());
 }
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_run_options() {
+  std::vector<std::string> names;
+  for (const Option& option : RunOptions()) names.emplace_back(option.name);
+  return Strings(names);
+}
