@@ -1,4 +1,8 @@
 # Usage: Rscript document.R [PACKAGE_FOLDER]. Rewrites RcppExports, NAMESPACE and man/.
-package <- c(commandArgs(trailingOnly = TRUE), file.path(Sys.getenv("BUILD_WORKSPACE_DIRECTORY"), "rpkg"))[1]
+own <- file.path(Sys.getenv("BUILD_WORKSPACE_DIRECTORY"), "rpkg")
+package <- c(commandArgs(trailingOnly = TRUE), own)[1]
 Rcpp::compileAttributes(package)
-roxygen2::roxygenise(package, load_code = "source")
+# roxygen looks for a link's page in the installed package. R CMD check follows the links instead.
+withCallingHandlers(roxygen2::roxygenise(package, load_code = "source"), message = function(note) {
+  if (grepl("Could not resolve link", conditionMessage(note))) invokeRestart("muffleMessage")
+})

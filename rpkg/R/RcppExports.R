@@ -45,6 +45,10 @@ core_read_trees <- function(path) {
     .Call(`_coppice_core_read_trees`, path)
 }
 
+core_run_options <- function() {
+    .Call(`_coppice_core_run_options`)
+}
+
 core_simulate_tree <- function(spec) {
     .Call(`_coppice_core_simulate_tree`, spec)
 }

@@ -129,6 +129,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_run_options
+SEXP core_run_options();
+RcppExport SEXP _coppice_core_run_options() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_run_options());
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_simulate_tree
 SEXP core_simulate_tree(SEXP spec);
 RcppExport SEXP _coppice_core_simulate_tree(SEXP specSEXP) {
@@ -350,6 +359,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_coppice_core_evidence", (DL_FUNC) &_coppice_core_evidence, 2},
     {"_coppice_core_read_alignment", (DL_FUNC) &_coppice_core_read_alignment, 2},
     {"_coppice_core_read_trees", (DL_FUNC) &_coppice_core_read_trees, 1},
+    {"_coppice_core_run_options", (DL_FUNC) &_coppice_core_run_options, 0},
     {"_coppice_core_simulate_tree", (DL_FUNC) &_coppice_core_simulate_tree, 1},
     {"_coppice_core_simulate_sites", (DL_FUNC) &_coppice_core_simulate_sites, 1},
     {"_coppice_core_grow_trees", (DL_FUNC) &_coppice_core_grow_trees, 2},
