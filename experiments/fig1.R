@@ -26,8 +26,15 @@ spans <- data.frame(start = events[1:4], end = events[2:5], label = sprintf("x[%
 text <- function(...) geom_text(..., family = paper_font, size = 8 / .pt)
 
 plot <- ggplot(nodes, aes(place, time)) +
-  annotate("segment", x = 0.3, xend = 5.3, y = events, yend = events, colour = "grey70", linetype = "22", linewidth = 0.25) +
-  geom_segment(aes(from, start, xend = place, yend = start), edges, linewidth = 0.5, lineend = "square") +
+  annotate(
+    "segment",
+    x = 0.3, xend = 5.3, y = events, yend = events, colour = "grey70", linetype = "22",
+    linewidth = 0.25
+  ) +
+  geom_segment(
+    aes(from, start, xend = place, yend = start), edges,
+    linewidth = 0.5, lineend = "square"
+  ) +
   geom_segment(aes(y = start, xend = place, yend = time), edges, linewidth = 0.5) +
   geom_point(aes(fill = node > 5), shape = 21, size = 5, stroke = 0.5, show.legend = FALSE) +
   text(aes(label = node)) +
@@ -36,7 +43,10 @@ plot <- ggplot(nodes, aes(place, time)) +
     arrow = arrow(length = unit(3.5, "pt"), ends = "both", type = "closed"), linewidth = 0.3
   ) +
   text(aes(0.15, (start + end) / 2, label = label), spans, parse = TRUE) +
-  geom_tile(aes(fill = allele == "1"), alleles, width = 0.36, height = 0.19, colour = "grey40", show.legend = FALSE) +
+  geom_tile(
+    aes(fill = allele == "1"), alleles,
+    width = 0.36, height = 0.19, colour = "grey40", show.legend = FALSE
+  ) +
   text(aes(label = allele), alleles) +
   text(aes(0.25, time, label = paste("Site", 1:3)), data.frame(time = site_rows)) +
   scale_fill_manual(values = c("white", "#C6DBE8")) +

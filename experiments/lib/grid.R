@@ -10,7 +10,7 @@ run_study <- function(name, ...) {
     study <- support_study(
       ...,
       seed = settings$seed, sampler_seed = settings$sampler_seed, threads = settings$threads,
-      keep_data = settings$keep_data, out = file, force = file.exists(file)
+      keep_data = settings$keep_data, out = file
     )
     structure(study, csv = readLines(file))
   })

@@ -20,7 +20,8 @@ read_settings <- function(name, words) {
   words <- unlist(strsplit(sub("^(--[a-z-]+)=", "\\1\n", words), "\n"))
   known <- regmatches(usage, gregexpr("--[a-z-]+(?= [A-Z])", usage, perl = TRUE))[[1]]
   settings <- list(
-    name = name, out = file.path(Sys.getenv("BUILD_WORKSPACE_DIRECTORY", "."), "results"), seed = "1"
+    name = name, out = file.path(Sys.getenv("BUILD_WORKSPACE_DIRECTORY", "."), "results"),
+    seed = "1"
   )
   while (length(words) > 0) {
     if (!words[1] %in% known) refuse("There is no option ", words[1], ". Try --help.")

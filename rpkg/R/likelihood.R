@@ -38,7 +38,9 @@ log_evidence <- function(data, model = NULL, error = NULL, seed = NULL, ...) {
   spec <- as_spec(list(data = data, model = model, error = error, seed = as_seed(seed), ...))
   table <- with_progress_line(function(progress) core_evidence(spec, progress))
   if (!all(table$converged)) {
-    warn_unconverged("The estimate has not converged for ", toString(table$model[!table$converged]), ".")
+    warn_unconverged(
+      "The estimate has not converged for ", toString(table$model[!table$converged]), "."
+    )
   }
   table
 }

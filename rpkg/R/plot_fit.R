@@ -51,7 +51,9 @@ plot_theme <- function() {
   )
 }
 
-scale_runs <- function() ggplot2::scale_colour_viridis_d("Run", option = "inferno", begin = 0.2, end = 0.75)
+scale_runs <- function() {
+  ggplot2::scale_colour_viridis_d("Run", option = "inferno", begin = 0.2, end = 0.75)
+}
 
 draws_of_each_run <- function(fit, n) {
   unlist(lapply(seq_len(fit$runs), function(run) draw_numbers(fit, n, run)))
@@ -66,7 +68,8 @@ plot_traces <- function(fit, parameters, n) {
   }
   for (parameter in parameters) check_choice(parameter, "parameters", known)
   long <- data.frame(
-    run = factor(draws$run), draw = draws$draw, value = unlist(draws[parameters], use.names = FALSE),
+    run = factor(draws$run), draw = draws$draw,
+    value = unlist(draws[parameters], use.names = FALSE),
     parameter = factor(rep(parameters, each = nrow(draws)), unique(parameters))
   )
   ggplot2::ggplot(long, ggplot2::aes(.data$draw, .data$value, colour = .data$run)) +
@@ -95,7 +98,7 @@ plot_splits <- function(fit) {
       subtitle = sprintf("Largest difference between runs: %.3f", fit$verdict$max_split_gap)
     ) +
     plot_theme()
-  if (fit$runs == 2 || nrow(pairs) == 0) plot else plot + ggplot2::facet_wrap("run", labeller = "label_both")
+  plot + if (fit$runs > 2 && nrow(pairs) > 0) ggplot2::facet_wrap("run", labeller = "label_both")
 }
 
 plot_treespace <- function(fit, n) {
@@ -112,7 +115,10 @@ plot_treespace <- function(fit, n) {
     ggplot2::geom_count(stroke = 0.6, alpha = 0.85) +
     scale_runs() +
     ggplot2::scale_shape_manual("Run", values = rep_len(c(1, 3, 2, 4, 0, 5), fit$runs)) +
-    ggplot2::scale_size("Draws", range = c(1.5, 6), breaks = function(range) unique(round(pretty(range)))) +
+    ggplot2::scale_size(
+      "Draws",
+      range = c(1.5, 6), breaks = function(range) unique(round(pretty(range)))
+    ) +
     ggplot2::coord_equal() +
     ggplot2::labs(x = "Robinson-Foulds distance, axis 1", y = "Axis 2") +
     plot_theme()
@@ -123,7 +129,10 @@ plot_skyline <- function(fit) {
   has_dates <- !is.na(fit$latest_date)
   sizes$time <- if (has_dates) sizes$date else sizes$age
   ggplot2::ggplot(sizes, ggplot2::aes(.data$time, .data$median)) +
-    ggplot2::geom_ribbon(ggplot2::aes(ymin = .data$lower, ymax = .data$upper), fill = "#357BA2", alpha = 0.3) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(ymin = .data$lower, ymax = .data$upper),
+      fill = "#357BA2", alpha = 0.3
+    ) +
     ggplot2::geom_line() +
     (if (has_dates) ggplot2::scale_x_continuous("Date") else ggplot2::scale_x_reverse("Age")) +
     ggplot2::scale_y_log10("Effective population size \u00d7 generation time") +
@@ -141,7 +150,9 @@ plot_root_to_tip <- function(fit) {
   )
   line <- stats::coef(stats::lm(distance ~ time, tips))
   ggplot2::ggplot(tips, ggplot2::aes(.data$time, .data$distance)) +
-    ggplot2::geom_smooth(method = "lm", formula = y ~ x, se = FALSE, colour = "grey50", linewidth = 0.5) +
+    ggplot2::geom_smooth(
+      method = "lm", formula = y ~ x, se = FALSE, colour = "grey50", linewidth = 0.5
+    ) +
     ggplot2::geom_point(shape = 21, fill = "#357BA2", alpha = 0.8, size = 2) +
     (if (has_dates) ggplot2::scale_x_continuous("Date") else ggplot2::scale_x_reverse("Age")) +
     ggplot2::labs(

@@ -62,7 +62,10 @@ plot_curves <- function(study, level) {
     ggplot2::geom_line(linewidth = 0.45) +
     ggplot2::geom_point(size = 1.3, fill = "white", stroke = 0.45) +
     scale_leaves() +
-    ggplot2::scale_linetype_manual("Leaves, n", values = styles(c("solid", "62", "22", "4212", "11"))) +
+    ggplot2::scale_linetype_manual(
+      "Leaves, n",
+      values = styles(c("solid", "62", "22", "4212", "11"))
+    ) +
     ggplot2::scale_shape_manual("Leaves, n", values = styles(c(16, 24, 15, 23, 17, 21))) +
     scale_sites(study$k) +
     scale_support("Mean support for the true topology") +
@@ -75,7 +78,10 @@ plot_thresholds <- function(study, level) {
   reached <- is.finite(spans$upper)
   spans$lower <- pmax(spans$lower, min(study$k) / 1.4)
   spans$upper[!reached] <- max(study$k) * 2.6
-  mapping <- ggplot2::aes(.data$lower, .data$n, xend = .data$upper, yend = .data$n, colour = .data$n)
+  mapping <- ggplot2::aes(
+    .data$lower, .data$n,
+    xend = .data$upper, yend = .data$n, colour = .data$n
+  )
   arrow <- ggplot2::arrow(length = ggplot2::unit(3, "pt"), type = "closed")
   ggplot2::ggplot(spans, mapping) +
     ggplot2::geom_blank() +

@@ -6,7 +6,9 @@ plot_tree <- function(fit, tree, outgroup) {
   }
   nodes <- node_table(fit, tree)
   if (is.null(tree$edge.length)) tree$edge.length <- nodes$length[tree$edge[, 2]]
-  if (anyNA(tree$edge.length)) abort_input("`tree` needs branch lengths, as it has splits that no draw has.")
+  if (anyNA(tree$edge.length)) {
+    abort_input("`tree` needs branch lengths, as it has splits that no draw has.")
+  }
   tree <- ape::ladderize(ape::reorder.phylo(tree), right = FALSE)
   nodes$x <- ape::node.depth.edgelength(tree)
   nodes$y <- ape::node.height(tree)
@@ -30,7 +32,8 @@ plot_tree <- function(fit, tree, outgroup) {
 
 age_bars <- function(nodes) {
   ggplot2::geom_segment(
-    ggplot2::aes(.data$from, xend = .data$to, yend = .data$y), nodes[which(nodes$to > nodes$from), ],
+    ggplot2::aes(.data$from, xend = .data$to, yend = .data$y),
+    nodes[which(nodes$to > nodes$from), ],
     colour = "#357BA2", alpha = 0.4, linewidth = min(2.5, 100 / nrow(nodes))
   )
 }

@@ -1,7 +1,7 @@
 #' Simulate trees
 #'
 #' `simulate_tree()` draws a tree from a prior. `grow_trees()` grows one a tip at a time, so that
-#' each tree has the topology of the next on its own tips; with the same seed they are the true trees
+#' each has the topology of the next on its own tips; with the same seed they are the true trees
 #' of [support_study()]. A grown clock tree follows its prior only up to the labels, as the newest
 #' tip is always in the youngest cherry.
 #'
@@ -35,7 +35,10 @@ grow_trees <- function(taxa, prior = NULL, params = NULL, seed = NULL, sites = N
     prior = prior, params = params, seed = as_seed(seed), sites = sites, model = model
   ))
   grown <- lapply(core_grow_trees(spec, taxa), stats::setNames, paste0("n", taxa))
-  structure(grown$trees, class = "multiPhylo", sites = if (!is.null(sites)) with_phangorn(grown$sites))
+  structure(
+    grown$trees,
+    class = "multiPhylo", sites = if (!is.null(sites)) with_phangorn(grown$sites)
+  )
 }
 
 #' Simulate sites on a tree

@@ -115,7 +115,9 @@ as_tip_times <- function(x, name) {
     abort_input("`", name, "` must be a named vector, a data frame of two columns, or a path.")
   }
   check_named(x, name, "c(Tokyo_A = 2014.2, Lima_B = 2016.5)")
-  if (anyNA(x)) abort_input("`", name, "` is NA for ", toString(dQuote(names(x)[is.na(x)], FALSE)), ".")
+  if (anyNA(x)) {
+    abort_input("`", name, "` is NA for ", toString(dQuote(names(x)[is.na(x)], FALSE)), ".")
+  }
   if (inherits(x, c("Date", "POSIXt"))) x <- stats::setNames(format(x, "%Y-%m-%d"), names(x))
   if (is.factor(x)) x <- stats::setNames(as.character(x), names(x))
   x

@@ -55,10 +55,14 @@ support_study <- function(prior = NULL, taxa = NULL, sites = NULL, rates = NULL,
   results <- if (on_futures) {
     run_on_futures(spec, plan, tasks, signal)
   } else {
-    with_progress_line(function(progress) run_cells(spec, plan$numbers, plan$traced, signal, progress))
+    with_progress_line(
+      function(progress) run_cells(spec, plan$numbers, plan$traced, signal, progress)
+    )
   }
   if (!all(results$converged)) {
-    warn_unconverged(sum(!results$converged), " of ", nrow(results), " posteriors have not converged.")
+    warn_unconverged(
+      sum(!results$converged), " of ", nrow(results), " posteriors have not converged."
+    )
   }
   structure(
     cbind(plan$cells, results[names(results) != "traces"], row.names = NULL),

@@ -19,8 +19,8 @@ own_outgroup <- function(fit) if (inherits(fit, "coppice_fit") && !fit$rooted) f
 #' here. To root it elsewhere, give another `outgroup`: [ape::root()] moves labels unless it is told
 #' `edgelabel = TRUE`.
 #'
-#' @param fit A fit from [sample_trees()]. Or trees from anywhere: a `multiPhylo`, or a list with one
-#'   for each run. They count as rooted if all are, and an inner edge of length zero as absent.
+#' @param fit A fit from [sample_trees()]. Or trees from anywhere: a `multiPhylo`, or a list with
+#'   one for each run. They count as rooted if all are, and an inner edge of length zero as absent.
 #' @param p Keep the splits with a probability above this, from 0.5 to 1.
 #' @param outgroup Taxa on which to root an unrooted tree. By default, the outgroup of the run.
 #' @return A `phylo` with posterior probabilities in `node.label`, and mean branch lengths or, for
@@ -169,7 +169,8 @@ population_sizes <- function(fit) {
   sizes <- core_skyline(check_fit(fit))
   if (nrow(sizes) == 0) {
     abort_input(
-      "`fit` has no sampled population size. Use the prior \"coalescent\", \"growth\" or \"skyline\"."
+      "`fit` has no sampled population size. ",
+      "Use the prior \"coalescent\", \"growth\" or \"skyline\"."
     )
   }
   if (!is.na(fit$latest_date)) sizes <- cbind(date = fit$latest_date - sizes$age, sizes)

@@ -8,7 +8,9 @@ quick_fit <- function(data = mice, model = "JC", ess = 200, seed = 1, ...) {
 delayedAssign("mice_fit", quick_fit(model = "K80"))
 
 tip_dates <- stats::setNames(2020 - c(0, 1, 2, 4, 5, 7, 8, 10, 12, 15), paste0("t", 1:10))
-delayedAssign("dated_tree", simulate_tree(10, "coalescent", list(pop_size = 10), 1, 2020 - tip_dates))
+delayedAssign(
+  "dated_tree", simulate_tree(10, "coalescent", list(pop_size = 10), 1, 2020 - tip_dates)
+)
 delayedAssign("dated_sites", simulate_sites(dated_tree, 2000, "JC", list(rate = 0.003), seed = 1))
 delayedAssign("dated_fit", quick_fit(dated_sites, dates = tip_dates))
 

@@ -7,7 +7,10 @@ junk <- list(
 
 # The call gives a result or one of our conditions, and no other error.
 expect_handled <- function(call, info) {
-  outcome <- tryCatch(suppressMessages(call), coppice_error = function(error) NULL, error = identity)
+  outcome <- tryCatch(
+    suppressMessages(call),
+    coppice_error = function(error) NULL, error = identity
+  )
   testthat::expect_false(inherits(outcome, "error"), info = paste(info, toString(outcome)))
 }
 
@@ -62,7 +65,10 @@ test_that("no damage to sequences gets past their check", {
   data[[1]][1] <- 99L
   expect_refused(tree_loglik(good_tree, data, "JC"), "`data`.*\"a\" has a code")
   expect_refused(sample_trees(ape::as.DNAbin(list(a = c("a", "c"), b = "a"))), "aligned")
-  expect_refused(sample_trees(structure(matrix(raw(4), 2, dimnames = list(1:2, NULL)), class = "DNAbin")), "no base")
+  expect_refused(
+    sample_trees(structure(matrix(raw(4), 2, dimnames = list(1:2, NULL)), class = "DNAbin")),
+    "no base"
+  )
   expect_refused(sample_trees(unname(good_data)), "name")
 })
 

@@ -10,10 +10,14 @@ test_that("tree_loglik equals phangorn::pml on random DNA, trees and models", {
   for (case in 1:25) {
     tree <- ape::rtree(sample(3:40, 1), rooted = case %% 2 == 0)
     if (case %% 5 == 0) tree <- ape::di2multi(tree, 0.2)
-    cells <- random_letters(tree, c(rep(c("a", "c", "g", "t"), 6), "-", "?", strsplit("nrywskmbdhv", "")[[1]]))
+    cells <- random_letters(
+      tree, c(rep(c("a", "c", "g", "t"), 6), "-", "?", strsplit("nrywskmbdhv", "")[[1]])
+    )
     rates <- round(stats::runif(5, 0.2, 4), 2)
     bases <- as.vector(stats::rmultinom(1, 80, rep(1, 4)) + 5) / 100
-    model <- sprintf("GTR{%s}+F{%s}+G4{0.7}", paste(rates, collapse = ","), paste(bases, collapse = ","))
+    model <- sprintf(
+      "GTR{%s}+F{%s}+G4{0.7}", paste(rates, collapse = ","), paste(bases, collapse = ",")
+    )
     data <- phangorn::phyDat(cells)
     expected <- phangorn::pml(tree, data, bf = bases, Q = c(rates, 1), k = 4, shape = 0.7)$logLik
     for (form in list(data, cells, ape::as.DNAbin(cells), as.list(ape::as.DNAbin(cells)))) {
@@ -74,9 +78,14 @@ test_that("log_evidence of two taxa equals the integral over their distance", {
   loglik <- function(length) {
     tree_loglik(ape::rtree(2, tip.label = rownames(pair), br = length / 2), pair, "JC")
   }
-  density <- Vectorize(function(length) exp(loglik(length) - loglik(0.02)) * stats::dexp(length, 10))
+  density <- Vectorize(
+    function(length) exp(loglik(length) - loglik(0.02)) * stats::dexp(length, 10)
+  )
   expected <- log(stats::integrate(density, 0, 0.2)$value) + loglik(0.02)
-  table <- log_evidence(pair, c("JC", "K80{20}"), params = list(branch = "exp(10)"), seed = 1, threads = 2)
+  table <- log_evidence(
+    pair, c("JC", "K80{20}"),
+    params = list(branch = "exp(10)"), seed = 1, threads = 2
+  )
   expect_lt(abs(table$log_evidence[1] - expected), 0.08)
   expect_equal(table$log_bayes_factor, table$log_evidence - max(table$log_evidence))
   expect_equal(sum(table$probability), 1)

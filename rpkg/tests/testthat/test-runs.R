@@ -81,7 +81,10 @@ test_that("tip dates come from a vector in any order, and date the tree", {
   expect_equal(table$date[1:10], unname(tip_dates))
   true_age <- max(ape::node.depth.edgelength(dated_tree))
   expect_true(table$age_lower[11] < true_age && true_age < table$age_upper[11])
-  describe <- function(dates) sample_trees(dated_sites, dates = dates, dry_run = TRUE, seed = 1)$text
+  describe <- function(dates) sample_trees(
+    dated_sites,
+    dates = dates, dry_run = TRUE, seed = 1
+  )$text
   expect_equal(describe(rev(tip_dates)), describe(tip_dates))
   expect_equal(describe(data.frame(names(tip_dates), tip_dates)), describe(tip_dates))
   days <- stats::setNames(paste0(tip_dates, "-03-09"), names(tip_dates))

@@ -48,7 +48,9 @@ test_that("files are read as ape reads them", {
   expect_length(read_trees(path, burnin = 0.1), 63)
   skip_if_not_installed("phangorn")
   ape::write.FASTA(woodmouse, path)
-  expect_equal(sub("?", "n", as.character(read_alignment(path)), fixed = TRUE), as.character(woodmouse))
+  expect_equal(
+    sub("?", "n", as.character(read_alignment(path)), fixed = TRUE), as.character(woodmouse)
+  )
 })
 
 test_that("a short inner edge needs more sites than a long one", {

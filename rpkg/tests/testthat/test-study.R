@@ -11,8 +11,13 @@ test_that("support starts at the prior's and rises", {
 })
 
 test_that("a row depends only on the seed and its cell", {
-  expect_identical(rows(small_study(taxa = 5, sites = 100, threads = 1)), rows(study[study$n == 5 & study$k == 100, ]))
-  shards <- rbind(rows(small_study(shard = "1/2", threads = 2)), rows(small_study(shard = "2/2", threads = 2)))
+  expect_identical(
+    rows(small_study(taxa = 5, sites = 100, threads = 1)),
+    rows(study[study$n == 5 & study$k == 100, ])
+  )
+  shards <- rbind(
+    rows(small_study(shard = "1/2", threads = 2)), rows(small_study(shard = "2/2", threads = 2))
+  )
   expect_identical(rows(shards[order(shards$n, shards$k, shards$replicate), ]), rows(study))
 })
 
@@ -35,7 +40,7 @@ test_that("a future plan gives the same rows, traces and file", {
   withr::defer(future::plan(before))
   expect_identical(small_study(out = files[2], trace = trace), expected)
   expect_identical(readLines(files[2]), readLines(files[1]))
-  expect_refused(small_study(out = files[2]), "force")
+  expect_refused(small_study(out = files[2], seed = 2), "force")
 })
 
 test_that("progressr hears of every cell", {
