@@ -17,8 +17,6 @@ constexpr double kWarmUpGoal = 300;
 
 using Traces = std::vector<std::vector<double>>;
 
-absl::Status Interrupted() { return absl::CancelledError("Interrupted."); }
-
 // The learned distribution of trees and parameters, with a normalised density.
 class Reference {
  public:
@@ -138,22 +136,19 @@ absl::StatusOr<std::optional<Evidence>> BridgeSampling(Ensemble& ensemble, WarmU
   std::vector<Random> streams;
   for (Chain& chain : warm_up.chains) streams.emplace_back(chain.random.Bits());
 
+  const auto compare = [&](int chain, int64_t /*iteration*/, Posterior& posterior) {
+    at_posterior[chain].push_back(posterior.log_prior() + posterior.log_likelihood() -
+                                  reference.LogDensity(posterior.state(), scratch[chain]));
+    for (int i = 0; i < kDrawsPerIteration; ++i)
+      at_reference[chain].push_back(
+          reference.DrawRatio(posterior, streams[chain], scratch[chain], trees[chain]));
+  };
+
   for (int64_t done = 0, goal = std::max<int64_t>(warm_up.length, 128);;) {
-    while (done < goal) {
-      if (hooks.interrupted()) return Interrupted();
-      const int64_t to =
-          std::min(goal, done + Ensemble::RoundLength(2 * warm_up.work_per_iteration, kChains));
-      ensemble.Advance(
-          warm_up.chains, warm_up.tuning, Phase::kFrozen, done, to,
-          [&](int chain, int64_t, Posterior& posterior) {
-            at_posterior[chain].push_back(posterior.log_prior() + posterior.log_likelihood() -
-                                          reference.LogDensity(posterior.state(), scratch[chain]));
-            for (int i = 0; i < kDrawsPerIteration; ++i)
-              at_reference[chain].push_back(
-                  reference.DrawRatio(posterior, streams[chain], scratch[chain], trees[chain]));
-          });
-      done = to;
-    }
+    RETURN_IF_ERROR(warm_up.InRounds(done, goal, hooks.interrupted, [&](int64_t from, int64_t to) {
+      ensemble.Advance(warm_up.chains, warm_up.tuning, Phase::kFrozen, from, to, compare);
+    }));
+    done = goal;
     const Bridge bridge = SolveBridge(at_posterior, at_reference);
     if (bridge.error <= target_error && bridge.overlap >= kLeastOverlap) {
       return Evidence{bridge.log_evidence, bridge.error, "bridge sampling", true};
@@ -181,12 +176,9 @@ absl::StatusOr<Evidence> WalkToPrior(Ensemble& ensemble, WarmUp& warm_up, int64_
   tuning.trees = {};
   tuning.schedule.sweeps = 1;
   const auto run = [&](Phase phase, int64_t length, Draws& draws) {
-    for (int64_t done = 0; done < length && !hooks.interrupted();) {
-      const int64_t to =
-          std::min(length, done + Ensemble::RoundLength(2 * warm_up.work_per_iteration, kChains));
-      ensemble.Advance(chains, tuning, phase, done, to, draws);
-      done = to;
-    }
+    return warm_up.InRounds(0, length, hooks.interrupted, [&](int64_t from, int64_t to) {
+      ensemble.Advance(chains, tuning, phase, from, to, draws);
+    });
   };
 
   double variance = 0, spread = std::sqrt(PrecisionOf(warm_up.draws.Column(1), kChains).variance);
@@ -200,13 +192,11 @@ absl::StatusOr<Evidence> WalkToPrior(Ensemble& ensemble, WarmUp& warm_up, int64_
     Draws settling = ensemble.NoDraws(kChains), draws = ensemble.NoDraws(kChains);
     draws.iterations_per_draw = settling.iterations_per_draw =
         static_cast<int>(1 + iterations / 1024);
-    run(Phase::kAdapt, iterations / 4, settling);
-    if (hooks.interrupted()) return Interrupted();
+    RETURN_IF_ERROR(run(Phase::kAdapt, iterations / 4, settling));
     std::vector<const RunDraws*> runs;
     for (const RunDraws& one : settling.runs) runs.push_back(&one);
     tuning.Learn(ensemble.target(), ensemble.arena().blocks, runs, false);
-    run(Phase::kFrozen, iterations, draws);
-    if (hooks.interrupted()) return Interrupted();
+    RETURN_IF_ERROR(run(Phase::kFrozen, iterations, draws));
 
     std::vector<double> weights = draws.Column(1);
     spread = std::sqrt(PrecisionOf(weights, kChains).variance) + 1e-9;
@@ -235,11 +225,8 @@ absl::StatusOr<Evidence> EstimateEvidence(const Model& model, uint64_t seed, dou
                                           int threads, const Hooks& hooks) {
   Ensemble ensemble(model, threads);
   ASSIGN_OR_RETURN(WarmUp warm_up, WarmUp::Start(ensemble, seed, kChains, kWarmUpGoal));
-  while (!warm_up.finished) {
-    if (hooks.interrupted()) return Interrupted();
-    hooks.progress(0, "warming up");
-    warm_up.Step(ensemble);
-  }
+  hooks.progress(0, "warming up");
+  RETURN_IF_ERROR(warm_up.Finish(ensemble, hooks.interrupted));
   ASSIGN_OR_RETURN(std::optional<Evidence> bridged,
                    BridgeSampling(ensemble, warm_up, target_error, hooks));
   Evidence evidence = bridged.value_or(Evidence{});

@@ -109,15 +109,16 @@ int64_t PlannedIterations(const Outlook& outlook, double iterations_per_draw,
 }  // namespace
 
 absl::StatusOr<TopologyDraws> SampleTopologies(const Model& model, uint64_t seed,
-                                               absl::FunctionRef<void(const Tree&)> visit) {
+                                               absl::FunctionRef<void(const Tree&)> visit,
+                                               absl::FunctionRef<bool()> stopped) {
   Ensemble ensemble(model, 1);
   ASSIGN_OR_RETURN(WarmUp warm_up, WarmUp::Start(ensemble, seed, kChains, kWarmUpGoal));
+  RETURN_IF_ERROR(warm_up.Finish(ensemble, stopped));
   TopologyDraws draws;
   TopologyKeys keys;
   // A length is fixed before its draws are made. Draws that belie it are dropped, and set the next.
   constexpr int kAttempts = 4;
   constexpr double kLargestError = 0.04;
-  while (!warm_up.finished) warm_up.Step(ensemble);
   int64_t iterations =
       PlannedIterations(Outlook(KeysOf(warm_up.draws)), warm_up.draws.iterations_per_draw,
                         warm_up.work_per_iteration);
@@ -126,15 +127,17 @@ absl::StatusOr<TopologyDraws> SampleTopologies(const Model& model, uint64_t seed
     draws.unranked.resize(kChains);
     draws.log_likelihood.resize(kChains);
     if (model.tree_prior.dated()) draws.ranked.resize(kChains);
-    ensemble.Advance(warm_up.chains, warm_up.tuning, Phase::kFrozen, 0, iterations,
-                     [&](int chain, int64_t, Posterior& posterior) {
-                       const auto split_key = [&](int node) { return posterior.SplitKey(node); };
-                       draws.unranked[chain].push_back(keys.Unranked(posterior.tree(), split_key));
-                       if (!draws.ranked.empty())
-                         draws.ranked[chain].push_back(keys.Ranked(posterior.tree(), split_key));
-                       draws.log_likelihood[chain].push_back(posterior.log_likelihood());
-                       visit(posterior.tree());
-                     });
+    const auto keep = [&](int chain, int64_t /*iteration*/, Posterior& posterior) {
+      const auto split_key = [&](int node) { return posterior.SplitKey(node); };
+      draws.unranked[chain].push_back(keys.Unranked(posterior.tree(), split_key));
+      if (!draws.ranked.empty())
+        draws.ranked[chain].push_back(keys.Ranked(posterior.tree(), split_key));
+      draws.log_likelihood[chain].push_back(posterior.log_likelihood());
+      visit(posterior.tree());
+    };
+    RETURN_IF_ERROR(warm_up.InRounds(0, iterations, stopped, [&](int64_t from, int64_t to) {
+      ensemble.Advance(warm_up.chains, warm_up.tuning, Phase::kFrozen, from, to, keep);
+    }));
     const Outlook outlook(draws.unranked);
     draws.converged =
         outlook.worst_error < kLargestError && PrecisionOf(draws.log_likelihood).rhat < 1.2;

@@ -39,6 +39,24 @@ void WarmUp::Step(Ensemble& ensemble) {
   if (done == length) EndStage(ensemble);
 }
 
+absl::Status WarmUp::Finish(Ensemble& ensemble, absl::FunctionRef<bool()> stopped) {
+  while (!finished) {
+    if (stopped()) return absl::CancelledError("Interrupted.");
+    Step(ensemble);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status WarmUp::InRounds(int64_t from, int64_t to, absl::FunctionRef<bool()> stopped,
+                              absl::FunctionRef<void(int64_t, int64_t)> round) const {
+  const int64_t step = Ensemble::RoundLength(work_per_iteration, chains.size());
+  for (; from < to; from += step) {
+    if (stopped()) return absl::CancelledError("Interrupted.");
+    round(from, std::min(to, from + step));
+  }
+  return absl::OkStatus();
+}
+
 void WarmUp::EndStage(Ensemble& ensemble) {
   if (stage > 1 && static_cast<double>(length * chains.size()) >= goal) {
     verdict = Judge(draws, goal);

@@ -18,6 +18,11 @@ struct WarmUp {
 
   // Does one round.
   void Step(Ensemble& ensemble);
+  // Does all that are left. This and InRounds are Cancelled once `stopped` is true.
+  absl::Status Finish(Ensemble& ensemble, absl::FunctionRef<bool()> stopped);
+  // Cuts further iterations of these chains into rounds.
+  absl::Status InRounds(int64_t from, int64_t to, absl::FunctionRef<bool()> stopped,
+                        absl::FunctionRef<void(int64_t from, int64_t to)> round) const;
   // Goes on with a longer stage, learning also from `more`.
   void Reopen(Ensemble& ensemble, Draws more);
   // The iterations of one chain that make an effective draw, as the last stage found.
