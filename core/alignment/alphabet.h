@@ -18,6 +18,9 @@ Alphabet ProteinAlphabet();
 // The first `num_states` of kMorphologySymbols, then lower-case letters, "@" and "$".
 Alphabet MorphologyAlphabet(int num_states);
 
+// For morphology it has no symbols, which are then taken from the data.
+Alphabet AlphabetOf(DataType type);
+
 // "DNA", "protein" or "morphology".
 std::string_view DataTypeName(DataType type);
 // "dna", "aa", "morph" and their usual synonyms, in any case.

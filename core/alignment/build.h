@@ -11,12 +11,21 @@
 #include "core/alignment/alignment.h"
 
 // Makes checked alignments: names are distinct and not empty, rows are equally long, and a set of
-// all of an alphabet's states is Alignment::kMissing.
+// all of a declared alphabet's states is Alignment::kMissing.
 namespace coppice {
 
 inline constexpr int kMaxTaxa = 1'000'000;
 inline constexpr int kMaxSites = 500'000'000;
+inline constexpr int64_t kMaxCells = 4'000'000'000;
 inline constexpr int kMaxNameBytes = 2'000;
+// With a code for each single state, these fill a byte.
+inline constexpr int kMaxAmbiguousSets = 256 - kMaxStates;
+
+// Whether a name is UTF-8 on one line. The message does not name a place.
+absl::Status CheckName(std::string_view name);
+// Whether an alignment is within the limits above, and not empty.
+absl::Status CheckSize(int64_t num_taxa, int64_t num_sites, std::string_view source);
+absl::Status CheckCodes(std::span<const StateSet> code_sets, std::string_view source);
 
 struct TextRow {
   std::string name;
@@ -36,8 +45,11 @@ struct TextOptions {
 // The number of sites in TextRow::cells.
 int64_t CountCells(std::string_view cells);
 
-// Morphology if most cells are digits, DNA if nine in ten letters are nucleotides or every letter
-// is an IUPAC code and a third are nucleotides, and else protein.
+// A sentence about a stray character that may explain a row's wrong length, or else `otherwise`.
+std::string LengthAdvice(std::string_view cells, std::string_view otherwise);
+
+// Morphology if most cells are digits. DNA if four in five letters are nucleotides, or nearly all
+// are IUPAC codes. Otherwise protein.
 DataType DetectType(std::span<const TextRow> rows);
 
 // Morphology has the states from 0 to the highest seen, and at least two.

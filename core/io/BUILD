@@ -5,7 +5,6 @@ core_layer(
     deps = [
         "//core/alignment",
         "//core/base",
-        "//core/summary",
         "//core/tree",
         "@conda//:zlib",
     ],

@@ -14,6 +14,9 @@ namespace coppice {
 // NaN, Inf, -Inf. With 17, the shortest text that reads back exactly.
 void AppendNumber(double value, int digits, std::string& out);
 std::string NumberText(double value, int digits = 7);
+// The same into kMaxNumberBytes of memory, all of which it may change. Returns the end of the text.
+inline constexpr int kMaxNumberBytes = 32;
+char* WriteNumber(double value, int digits, char* out);
 
 // Appends the user's text as one cell, in double quotes if it needs them. Text that a spreadsheet
 // would run as a formula gets a leading apostrophe.
