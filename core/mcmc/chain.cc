@@ -56,8 +56,10 @@ void Walker::Begin(const Chain& chain) {
 
 void Walker::Iterate(Chain& chain, const Tuning& tuning, Phase phase) {
   const MoveContext context{posterior_, chain.random, tuning.memory, phase};
-  if (TakeDue(chain.due[kSweep], tuning.schedule.sweeps) > 0)
-    SweepAndFollow(context, chain, tuning);
+  const bool sweep = TakeDue(chain.due[kSweep], tuning.schedule.sweeps) > 0;
+  if (sweep) SweepAndFollow(context, chain, tuning);
+  // Whole trees stand in for a sweep, but not for moves on the parameters.
+  if (sweep || arena_.target.has_numbers()) UpdateNumbers(context, chain, tuning);
   if (!tuning.trees.empty()) {
     ProposeWholeTrees(context, tuning.trees,
                       TakeDue(chain.due[kWholeTree], tuning.schedule.whole_trees),
@@ -67,7 +69,6 @@ void Walker::Iterate(Chain& chain, const Tuning& tuning, Phase phase) {
 
 // Regrafts come straight after the sweep, which hung the tree from a uniform node as they require.
 void Walker::SweepAndFollow(const MoveContext& context, Chain& chain, const Tuning& tuning) {
-  log_proposal_ = kNaN;
   const int64_t start = posterior_.work();
   Sweep(context, tuning.schedule.interchanges, chain.tallies[kSweep]);
   ++chain.sweeps_made;
@@ -85,13 +86,13 @@ void Walker::SweepAndFollow(const MoveContext& context, Chain& chain, const Tuni
   if (context.tree().rooted && !context.tree().dated() && tuning.schedule.interchanges) {
     for (int i = 0; i < 4; ++i) MoveRoot(context);
   }
-  UpdateNumbers(context, chain, tuning);
   chain.tallies[kSweep].work += static_cast<double>(posterior_.work() - start - regrafting);
 }
 
 void Walker::UpdateNumbers(const MoveContext& given, Chain& chain, const Tuning& tuning) {
   // These are random walks, which cannot stick, and so they keep their Hastings ratios in a climb.
   MoveContext context = given;
+  log_proposal_ = kNaN;
   if (context.phase == Phase::kClimb) context.phase = Phase::kAdapt;
   const Target& target = arena_.target;
   const Model& model = target.model();
@@ -99,8 +100,7 @@ void Walker::UpdateNumbers(const MoveContext& given, Chain& chain, const Tuning&
     for (int i = 0; i < times; ++i) context.Adapt(step, move(context, step), 3);
   };
   if (target.dated()) UpdateTipAges(context);
-  if (target.dated() && target.columns().size() > target.first_parameter_column())
-    walk(StretchTime, chain.steps[0], 3);
+  if (target.dated() && target.has_numbers()) walk(StretchTime, chain.steps[0], 3);
   if (target.relaxed() && target.sampled(model.rate)) walk(ShiftRates, chain.steps[1], 2);
   if (target.sampled(model.rate_sd)) walk(SpreadRates, chain.steps[2], 2);
 

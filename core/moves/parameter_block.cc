@@ -235,7 +235,10 @@ void ParameterBlock::Update(const MoveContext& context, const Ellipsoid& shape,
   }
   const int axis = context.random.Below(axes);
   WalkAlong(context, axis, steps[axis]);
-  for (int leap = 0; leap < 2 + dimension_ / 3; ++leap) Leap(context, shape, steps.back());
+  // A leap of size s forgets about s^2 of the past.
+  const auto leaps =
+      static_cast<int>(std::min((1.5 + dimension_ / 4.0) / Square(steps.back()), 2.0 + dimension_));
+  for (int leap = 0; leap < leaps; ++leap) Leap(context, shape, steps.back());
 }
 
 }  // namespace coppice

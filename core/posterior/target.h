@@ -68,6 +68,8 @@ class Target {
   // The names in a row of draws. The sampled parameters' values begin at first_parameter_column().
   const std::vector<std::string>& columns() const { return columns_; }
   int first_parameter_column() const { return first_parameter_column_; }
+  // Whether a parameter is sampled, or an age calibrated.
+  bool has_numbers() const { return columns_.size() > first_parameter_column_; }
   std::vector<double> ValuesOfRow(std::span<const double> row) const;
 
  private:
