@@ -1,0 +1,5 @@
+filegroup(
+    name = "inputs",
+    srcs = glob(["*"]),
+    visibility = ["//tests:__subpackages__"],
+)
