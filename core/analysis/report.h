@@ -4,13 +4,13 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "core/analysis/fit.h"
 #include "core/priors/tree_prior.h"
 #include "core/summary/draws.h"
-#include "core/summary/summary_tree.h"
-#include "core/summary/tree_summary.h"
 
 // The files of a run folder that are made from draws.
 namespace coppice {
@@ -25,8 +25,13 @@ struct ReportSettings {
   std::vector<int> outgroup;            // Roots the summaries of unrooted trees.
   std::vector<Clade> clades;            // Their probabilities go to clades.tsv.
   std::optional<double> latest_date;    // The date of age 0.
-  std::optional<TreePrior> tree_prior;  // Under the polytomy prior, adds resolution.tsv.
+  std::vector<double> inner_nodes_prior;  // See InnerNodePrior. Adds resolution.tsv.
 };
+
+ReportSettings ReportSettingsOf(const Description& description);
+
+// The comment at the head of runN.trees, by which a reader knows to drop no burn-in.
+inline constexpr std::string_view kTreesComment = "coppice: posterior draws, with no warm-up";
 
 // Writes runN.trees, runN.log, consensus.tre, mcc.tre, splits.tsv, topologies.tsv and
 // parameters.tsv into a folder that exists, or nothing if there are no draws. Appends to `notices`
@@ -36,7 +41,7 @@ absl::Status WriteReport(const Draws& draws, const ReportSettings& settings,
                          std::vector<std::string>* notices = nullptr);
 
 // The prior probability of each number of inner nodes under the polytomy prior, to set beside
-// TreeSummary::inner_nodes.
+// TreeSummary::inner_nodes. Empty under any other prior.
 std::vector<double> InnerNodePrior(const TreePrior& prior, int num_tips);
 
 }  // namespace coppice

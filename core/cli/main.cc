@@ -18,7 +18,7 @@ namespace coppice {
 
 extern const Command kRunCommand;
 extern const Command kResumeCommand;
-
+extern const Command kSummarizeCommand;
 extern const Command kLoglikCommand;
 extern const Command kEvidenceCommand;
 extern const Command kCheckCommand;
@@ -33,6 +33,7 @@ namespace {
 constexpr const Command* kCommands[] = {
     &kRunCommand,
     &kResumeCommand,
+    &kSummarizeCommand,
     &kLoglikCommand,
     &kEvidenceCommand,
     &kCheckCommand,

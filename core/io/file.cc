@@ -122,12 +122,20 @@ absl::StatusOr<std::string> ReadText(const std::string& path) {
 }
 
 absl::Status WriteFile(const std::string& path, std::string_view bytes, bool durable) {
+  return WritePieces(path, [&] { return std::exchange(bytes, {}); }, durable);
+}
+
+absl::Status WritePieces(const std::string& path, absl::FunctionRef<std::string_view()> next,
+                         bool durable) {
   // A device or a pipe, such as /dev/stdout, must not be replaced.
   struct stat about = {};
   const bool in_place = lstat(path.c_str(), &about) == 0 && !S_ISREG(about.st_mode);
   const std::string draft = in_place ? path : path + ".part";
   const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  int error = file < 0 ? errno : WriteAll(file, bytes);
+  int error = file < 0 ? errno : 0;
+  for (std::string_view piece; error == 0 && !(piece = next()).empty();) {
+    error = WriteAll(file, piece);
+  }
   if (error == 0 && durable && !in_place && fdatasync(file) != 0) error = errno;
   if (file >= 0 && close(file) != 0 && error == 0) error = errno;
   if (error == 0 && !in_place && std::rename(draft.c_str(), path.c_str()) != 0) error = errno;

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
@@ -46,6 +47,9 @@ absl::StatusOr<std::string> ReadText(const std::string& path);
 // Replaces a file at once or not at all. A failure, such as a full disk, is not BadInput. With
 // `durable` the bytes reach the disk before the name does, which takes milliseconds.
 absl::Status WriteFile(const std::string& path, std::string_view bytes, bool durable = false);
+// The same for a file too large to hold: `next` gives its pieces, and then an empty one.
+absl::Status WritePieces(const std::string& path, absl::FunctionRef<std::string_view()> next,
+                         bool durable = false);
 
 // "crc32:" and eight hexadecimal digits, the same as gzip's checksum.
 std::string Checksum(std::string_view bytes);

@@ -1,6 +1,8 @@
 #include "core/summary/flat_tree.h"
 
 #include <algorithm>
+#include <iterator>
+#include <ranges>
 #include <utility>
 
 #include "core/tree/reshape.h"
@@ -135,6 +137,14 @@ void Flattener::Renumber(const Tree& tree) {
 }
 
 uint64_t TopologyKey(const Tree& tree) { return Flattener()(tree).topology; }
+
+std::vector<int> SmallerSide(std::vector<int> tips, int num_tips) {
+  if (2 * std::ssize(tips) <= num_tips) return tips;
+  std::vector<int> others;
+  others.reserve(num_tips - tips.size());
+  std::ranges::set_difference(std::views::iota(0, num_tips), tips, std::back_inserter(others));
+  return others;
+}
 
 uint64_t SplitKey(std::span<const int> tips, int num_tips, bool rooted) {
   uint64_t key = CladeKey(tips);

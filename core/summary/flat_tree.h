@@ -30,6 +30,7 @@ struct FlatTree {
   std::span<const uint64_t> splits;  // The key of node num_tips + 1 + i.
   std::span<const double> length;    // Empty if there are ages.
   std::span<const double> age, rate;
+  double clock_rate = 1;  // Multiplies `rate`.
 };
 
 // Turns trees of two or more tips into FlatTrees. Inner edges of length zero and nodes with only
@@ -56,6 +57,9 @@ class Flattener {
 
 // Equal for trees of equal topology.
 uint64_t TopologyKey(const Tree& tree);
+
+// Of an unrooted split given by one side in increasing order, the smaller side; on a tie, that one.
+std::vector<int> SmallerSide(std::vector<int> tips, int num_tips);
 
 // The key under which FlatTree lists a clade or, if not `rooted`, a split given by either side.
 uint64_t SplitKey(std::span<const int> tips, int num_tips, bool rooted);

@@ -1,5 +1,6 @@
 #include "core/summary/spread.h"
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -15,10 +16,10 @@ double Mean(std::span<const double> values) {
   return values[0] + sum / static_cast<double>(values.size());
 }
 
-// The shortest of the intervals that leave out `outside` draws; at(rank) gives a draw.
+// The shortest interval between draws that are 95% of the ranks apart; at(rank) gives a draw.
 Spread Shortest(double mean, size_t size, const auto& at) {
   if (std::isnan(mean)) return {};
-  const size_t outside = size / 20, span = size - 1 - outside;
+  const size_t span = std::min(size - 1, (19 * size + 10) / 20), outside = size - 1 - span;
   Spread best = {mean, at(0), at(span)};
   for (size_t rank = 1; rank <= outside; ++rank) {
     const double low = at(rank), high = at(rank + span);

@@ -98,11 +98,11 @@ std::vector<NodeSummary> Measure(const TreeSample& sample, Tally& tally, bool le
     const auto measure = [&](int place, int node) {
       lengths.Add(place, tree.Length(node));
       if (dated) ages.Add(place, tree.age[node]);
-      if (relaxed) rates.Add(place, tree.rate[node]);
+      if (relaxed) rates.Add(place, tree.clock_rate * tree.rate[node]);
       if (!keep) return;
       if (length_intervals) lengths.Keep(place, tree.Length(node));
       if (dated) ages.Keep(place, tree.age[node]);
-      if (relaxed) rates.Keep(place, tree.rate[node]);
+      if (relaxed) rates.Keep(place, tree.clock_rate * tree.rate[node]);
     };
     for (int node = 0; node < fixed; ++node) measure(node, node);
     for (int node = fixed; node < tree.num_nodes(); ++node) {

@@ -30,9 +30,9 @@ struct TreeSample {
   int max_distinct = std::numeric_limits<int>::max();
 };
 
-// The draws must outlive the sample, and must not be empty.
-TreeSample SampleOf(std::span<const RunDraws> runs);
-inline TreeSample SampleOf(const Draws& draws) { return SampleOf(draws.runs); }
+// The draws must outlive the sample, and must not be empty. The first `burnin` of each run, a share
+// below 1, is left out. A column "rate" gives each tree's clock rate.
+TreeSample SampleOf(const Draws& draws, double burnin = 0);
 
 // The share of a sample that has a split, a clade or a topology.
 struct Frequency {

@@ -17,7 +17,7 @@ Tally TallyOfFrequent(const TreeSample& sample, const Census& census, double min
   const double needed = min_probability * static_cast<double>(sample.size());
   int64_t cut = INT64_MAX;
   int64_t places_at_cut = 0;
-  if (minimum > 0) {
+  if (minimum > 0 && !counts.empty()) {
     std::vector<int64_t> top(std::min<size_t>(minimum, counts.size()));
     std::ranges::partial_sort_copy(counts, top, std::greater());
     cut = top.back();
@@ -74,7 +74,9 @@ void AddFrequencies(const Tally& tally, std::vector<Summary>& summaries) {
   std::ranges::sort(order);
   std::vector<Summary> sorted;
   sorted.reserve(order.size());
-  for (const auto& [count, id] : order) sorted.push_back(std::move(summaries[id]));
+  for (const auto& [count, id] : order) {
+    if (count != 0) sorted.push_back(std::move(summaries[id]));  // Unless the pass was cut short.
+  }
   summaries = std::move(sorted);
 }
 

@@ -24,13 +24,7 @@ constexpr double kFalseAlarm = 1e-4;
 // "the split {a, b, c and 4 more}", by the smaller side if it is unrooted.
 std::string SplitName(std::vector<int> tips, int num_tips, bool rooted,
                       std::span<const std::string> taxa) {
-  if (!rooted && 2 * std::ssize(tips) > num_tips) {
-    std::vector<int> others;
-    for (int tip = 0; tip < num_tips; ++tip) {
-      if (!std::ranges::binary_search(tips, tip)) others.push_back(tip);
-    }
-    tips = std::move(others);
-  }
+  if (!rooted) tips = SmallerSide(std::move(tips), num_tips);
   std::string name = Concat(rooted ? "the clade " : "the split ", taxa.empty() ? "of taxa {" : "{");
   const size_t shown = tips.size() <= 4 ? tips.size() : 3;
   for (size_t i = 0; i < shown; ++i) {
