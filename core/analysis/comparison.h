@@ -25,6 +25,9 @@ struct ModelEvidence {
 // a row, in the order given.
 absl::StatusOr<std::vector<ModelEvidence>> CompareModels(const Spec& spec, const Hooks& hooks);
 
+// The dry run: each model as resolved.
+absl::StatusOr<std::string> DescribeModels(const Spec& spec, const Hooks& hooks);
+
 }  // namespace coppice
 
 #endif  // CORE_ANALYSIS_COMPARISON_H_

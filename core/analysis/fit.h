@@ -18,13 +18,19 @@ struct Description {
     void Fields(auto& archive) { archive(name, value); }
     std::string name, value;
   };
+  struct Clade {
+    void Fields(auto& archive) { archive(name, tips); }
+    std::string name;
+    std::vector<int> tips;
+  };
   void Fields(auto& archive) {
-    archive(taxa, outgroup, rooted, dated, tip_ages, has_dates, latest_date, inner_nodes_prior, rows,
-            text, methods);
+    archive(taxa, outgroup, rooted, dated, tip_ages, has_dates, latest_date, inner_nodes_prior,
+            rows, text, methods, citations, clades);
   }
 
   std::vector<std::string> taxa;  // The tips of every tree, in order.
   std::vector<int> outgroup;
+  std::vector<Clade> clades;  // Those that the user named.
   bool rooted = false, dated = false;
   std::vector<double> tip_ages;  // Empty if all are 0. The middle of a range.
   bool has_dates = false;
@@ -34,6 +40,7 @@ struct Description {
   std::vector<Row> rows;  // The data, model and priors, as in summary.tsv.
   std::string text;       // The same for a reader, as --dry-run prints it.
   std::string methods;    // The same as sentences.
+  std::vector<std::string> citations;
 };
 
 // A run and its results, whole: it needs no file to be summarised or extended.

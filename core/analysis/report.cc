@@ -111,6 +111,7 @@ ReportSettings ReportSettingsOf(const Description& description) {
                              .outgroup = description.outgroup,
                              .inner_nodes_prior = description.inner_nodes_prior};
   if (description.has_dates) settings.latest_date = description.latest_date;
+  for (const auto& [name, tips] : description.clades) settings.clades.push_back({name, tips});
   return settings;
 }
 

@@ -8,5 +8,6 @@ cc_binary(
     deps = [
         "//core/analysis",
         "@conda//:cli11",
+        "@conda//:static_runtime",
     ],
 )

@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/analysis/options.h"
+#include "core/analysis/spec.h"
 #include "core/base/hooks.h"
 
 namespace coppice {
@@ -34,6 +35,14 @@ struct Command {
   // An error's message is printed, and its code gives the exit status.
   absl::StatusOr<Exit> (*run)(const Invocation&) = nullptr;
 };
+
+// The spec of a command whose operand is an alignment.
+inline Spec AlignmentSpec(const Invocation& invocation) {
+  Spec spec;
+  spec.options = invocation.options;
+  spec.genes.emplace_back().path = invocation.operands[0];
+  return spec;
+}
 
 // Writes results to standard output. A failure to write is reported at exit.
 void Print(std::string_view text);

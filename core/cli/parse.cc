@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/wording.h"
 #include "core/base/status.h"
+#include "core/substitution/model_spec.h"
 
 namespace coppice {
 namespace {
@@ -24,17 +26,17 @@ CLI::Option* Declare(CLI::App& app, const Option& option) {
 
 // A shell turns GTR{1,2}+G into the words GTR1+G and GTR2+G, and leaves the second as an operand.
 absl::Status CheckBraces(std::span<char* const> words) {
-  for (size_t i = 0; i + 1 < words.size(); ++i) {
+  for (size_t i = 0; i < words.size(); ++i) {
     const std::string_view flag = words[i];
     const bool joined = flag.starts_with("--model=");
-    if (!joined && (i + 2 == words.size() || (flag != "-m" && flag != "--model"))) continue;
-    const std::string_view first = words[joined ? i : i + 1], next = words[joined ? i + 1 : i + 2];
-    const size_t shared = std::ranges::mismatch(first, next).in1 - first.begin();
-    const size_t value = first.find_first_of("-.0123456789", joined ? 8 : 0);
-    if (value != std::string_view::npos && value > 0 && shared >= value &&
-        first.find('{') == std::string_view::npos && !std::filesystem::exists(next)) {
-      return BadInput("The shell has expanded the braces of the model into \"", first, "\", \"",
-                      next, "\" and so on. Put the model in quotes: --model 'GTR{1,2,1,1,2}'.");
+    if (!joined && flag != "-m" && flag != "--model") continue;
+    std::vector<std::string> models;
+    for (const char* const word : words.subspan(joined ? i : i + 1)) {
+      models.push_back(SplitAssignment(word).value);
+    }
+    if (const std::optional<std::string> typed = UnexpandedModel(models)) {
+      return BadInput("The shell has expanded the braces of the model into ", models[0], " ",
+                      models[1], " and so on. Put it in quotes: --model '", *typed, "'");
     }
   }
   return absl::OkStatus();
