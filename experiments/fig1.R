@@ -36,7 +36,7 @@ plot <- ggplot(nodes, aes(place, time)) +
     linewidth = 0.5, lineend = "square"
   ) +
   geom_segment(aes(y = start, xend = place, yend = time), edges, linewidth = 0.5) +
-  geom_point(aes(fill = node > 5), shape = 21, size = 5, stroke = 0.5, show.legend = FALSE) +
+  geom_point(shape = 21, fill = "white", size = 5, stroke = 0.5) +
   text(aes(label = node)) +
   geom_segment(
     aes(0.4, start + 0.02, xend = 0.4, yend = end - 0.02), spans,

@@ -36,7 +36,7 @@ curves_figure <- function(name, prior) {
     theme_paper()
   plot <- (autoplot(study) + theme_paper()) / thresholds +
     plot_layout(heights = c(2.3, 1)) + tag_panels()
-  save_grid_figure(name, plot, study, height = 4.6)
+  save_grid_figure(name, plot, study, height = 5)
 }
 
 replicates_figure <- function(name, prior) {

@@ -39,7 +39,7 @@ equals_label <- function(symbol) {
 scale_sites <- function(sites) {
   ggplot2::scale_x_log10(
     breaks = 10^(0:9), labels = parse(text = paste0("10^", 0:9)),
-    limits = c(min(sites) / 1.5, max(sites) * 3), expand = c(0, 0)
+    limits = c(min(sites) / 2, max(sites) * 3), expand = c(0, 0)
   )
 }
 
@@ -76,8 +76,8 @@ plot_thresholds <- function(study, level) {
   spans <- support_threshold(study, level)
   spans$n <- factor(spans$n)
   reached <- is.finite(spans$upper)
-  spans$lower <- pmax(spans$lower, min(study$k) / 1.4)
-  spans$upper[!reached] <- max(study$k) * 2.6
+  spans$lower <- pmax(spans$lower, min(study$k) / 1.9)
+  spans$upper[!reached] <- max(study$k) * 2.5
   mapping <- ggplot2::aes(
     .data$lower, .data$n,
     xend = .data$upper, yend = .data$n, colour = .data$n
