@@ -3,7 +3,7 @@ mice <- woodmouse[1:8, ]
 
 # Fits that several files share, each made when it is first used.
 quick_fit <- function(data = mice, model = "JC", ess = 200, seed = 1, ...) {
-  sample_trees(data, model = model, ess = ess, seed = seed, threads = 2, ...)
+  suppressMessages(sample_trees(data, model = model, ess = ess, seed = seed, threads = 2, ...))
 }
 delayedAssign("mice_fit", quick_fit(model = "K80"))
 
