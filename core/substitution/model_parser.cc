@@ -257,10 +257,11 @@ std::optional<std::string> UnexpandedModel(std::span<const std::string> words) {
     if (!alike) break;
     product.push_back(std::move(own));
   }
-  if (product.size() < 2 || std::ranges::max(glued) == 0) return std::nullopt;
+  if (product.size() < 2) return std::nullopt;
   // GTR2 is a model of its own, unless the other words show that the 2 was in a list.
   const auto same_family = [&](const auto& word) { return word[0] == terms[0]; };
   if (FindFamily(terms[0]) != nullptr && std::ranges::all_of(product, same_family)) glued[0] = 0;
+  if (std::ranges::max(glued) == 0) return std::nullopt;
   size_t stride = product.size();
   for (size_t t = 0; t < terms.size(); ++t) {
     if (glued[t] == 0) continue;
