@@ -20,7 +20,7 @@ namespace {
 
 using enum Option::Type;
 
-constexpr double kMaxCells = 1e9;     // Taxa times sites.
+constexpr double kMaxCells = 1e9;      // Taxa times sites.
 constexpr double kMaxGrownTips = 2e7;  // Over all nested trees.
 
 // clang-format off
@@ -72,7 +72,8 @@ absl::StatusOr<Spec::LabelledTree> DrawLabelledTree(const Options& options, cons
 
 absl::Status CheckGivenTree(const Options& options, const Truth& truth, const Tree& tree) {
   for (const std::string_view name : {"taxa", "prior", "tip-ages"}) {
-    if (options.Given(name)) return BadInput("--", name, " draws a tree, but --tree gives one. Keep one.");
+    if (options.Given(name))
+      return BadInput("--", name, " draws a tree, but --tree gives one. Keep one.");
   }
   if (!truth.process.reversible && !tree.rooted) {
     return BadInput("The model ", truth.substitution.ToString(), " is not reversible from its ",
@@ -83,7 +84,8 @@ absl::Status CheckGivenTree(const Options& options, const Truth& truth, const Tr
 
 absl::Status CheckSize(double cells) {
   if (cells <= kMaxCells) return absl::OkStatus();
-  return BadInput("Taxa times sites is ", cells, ", and the limit is ", kMaxCells, ". Ask for fewer.");
+  return BadInput("Taxa times sites is ", cells, ", and the limit is ", kMaxCells,
+                  ". Ask for fewer.");
 }
 
 // In portions, so as to heed an interrupt.
@@ -141,7 +143,7 @@ absl::StatusOr<Simulation> Simulate(const Spec& spec, const Hooks& hooks) {
   const uint64_t seed = spec.options.Seed();
   ASSIGN_OR_RETURN(const Truth truth, ResolveTruth(spec, ""));
   Simulation simulation;
-  ASSIGN_OR_RETURN(simulation.tree, GivenTree(spec));
+  ASSIGN_OR_RETURN(simulation.tree, TreeToSimulateOn(spec));
   const bool drawn = simulation.tree.empty();
   Tree& tree = simulation.tree.tree;
   if (drawn) {
@@ -180,7 +182,8 @@ absl::StatusOr<std::vector<Simulation>> GrowTrees(const Spec& spec, const std::v
   double tips = 0;
   for (const int size : sizes) tips += size;
   if (tips > kMaxGrownTips) {
-    return BadInput("The trees would have ", tips, " tips in all, and the limit is ", kMaxGrownTips, ".");
+    return BadInput("The trees would have ", tips, " tips in all, and the limit is ", kMaxGrownTips,
+                    ".");
   }
   RETURN_IF_ERROR(CheckSize(tips * sites));
   std::vector<Simulation> stages;
@@ -189,8 +192,9 @@ absl::StatusOr<std::vector<Simulation>> GrowTrees(const Spec& spec, const std::v
     Simulation& stage = stages.emplace_back();
     stage.tree = {NumberedTaxa(size), trees.Restricted(size)};
     if (sites > 0) {
-      ASSIGN_OR_RETURN(SiteSimulator simulator,
-                       SiteSimulator::Coupled(trees, size, truth.process, truth.rate.value_or(1), seed));
+      ASSIGN_OR_RETURN(
+          SiteSimulator simulator,
+          SiteSimulator::Coupled(trees, size, truth.process, truth.rate.value_or(1), seed));
       ASSIGN_OR_RETURN(stage.alignment,
                        TakeSites(simulator, sites, stage.tree.labels, truth.alphabet, hooks));
     }
@@ -203,17 +207,20 @@ absl::Status SimulateToFolder(const Spec& spec, const Hooks& hooks) {
   const std::filesystem::path folder = spec.options.Text("out");
   std::error_code error;
   if (exists(folder, error) && !is_empty(folder, error) && !spec.options.Flag("force")) {
-    return BadInput(Quoted(folder.string()), " already exists. Choose another --out, or add --force.");
+    return BadInput(Quoted(folder.string()),
+                    " already exists. Choose another --out, or add --force.");
   }
   ASSIGN_OR_RETURN(const Simulation simulation, Simulate(spec, hooks));
   create_directories(folder, error);
-  if (error) return BadInput("Cannot make the folder ", Quoted(folder.string()), ": ", error.message(), ".");
+  if (error)
+    return BadInput("Cannot make the folder ", Quoted(folder.string()), ": ", error.message(), ".");
   const auto& [taxa, tree] = simulation.tree;
   RETURN_IF_ERROR(WriteFile(folder / "alignment.fasta", FastaText(simulation.alignment)));
   RETURN_IF_ERROR(WriteFile(folder / "tree.nwk", NewickText(tree, taxa, 17) + "\n"));
   if (spec.options.Given("tip-ages") && tree.dated()) {
     std::vector<std::pair<std::string, std::string>> ages(taxa.size());
-    for (size_t tip = 0; tip < taxa.size(); ++tip) ages[tip] = {taxa[tip], ExactText(tree.age[tip])};
+    for (size_t tip = 0; tip < taxa.size(); ++tip)
+      ages[tip] = {taxa[tip], ExactText(tree.age[tip])};
     RETURN_IF_ERROR(WriteFile(folder / "ages.tsv", TableText("taxon\tage\n", ages)));
   }
   return WriteFile(folder / "summary.tsv", TableText("name\tvalue\n", simulation.provenance));

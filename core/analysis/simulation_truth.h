@@ -65,8 +65,8 @@ uint64_t SamplerSeed(const Options& options, uint64_t seed);
 // t1, t2 and so on.
 std::vector<std::string> NumberedTaxa(int count);
 // The one tree of `spec.trees` or of the option `tree`. Empty if there is neither.
-absl::StatusOr<Spec::LabelledTree> GivenTree(const Spec& spec);
-// The numbers in the values of an option, with commas or spaces between.
+absl::StatusOr<Spec::LabelledTree> TreeToSimulateOn(const Spec& spec);
+// The numbers in the values of an option, with commas between.
 absl::StatusOr<std::vector<double>> NumberList(const Options& options, std::string_view name);
 
 }  // namespace coppice

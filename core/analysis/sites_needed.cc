@@ -47,8 +47,8 @@ bool IsUltrametric(const Tree& tree) {
 // The binary tree whose topology is sought. Its inner edges of length zero are absent.
 absl::StatusOr<Tree> Target(const Tree& given, const TreePrior& prior) {
   if (given.num_tips < (prior.rooted() ? 3 : 4) || given.num_tips > kMaxTaxa) {
-    return BadInput("The tree has ", given.num_tips, " tips. It needs from ", prior.rooted() ? 3 : 4,
-                    " to ", kMaxTaxa, ".");
+    return BadInput("The tree has ", given.num_tips, " tips. It needs from ",
+                    prior.rooted() ? 3 : 4, " to ", kMaxTaxa, ".");
   }
   if (prior.rooted() && !given.rooted) {
     return BadInput("The prior ", prior.name(), " needs a rooted tree. Root it, or use uniform.");
@@ -105,13 +105,16 @@ struct Trial {
     std::vector<uint8_t> converged(replicates);
     const auto task = [&](int replicate, const std::function<bool()>& stopped) -> absl::Status {
       const auto key = static_cast<uint64_t>(replicate);
-      ASSIGN_OR_RETURN(SiteSimulator simulator,
-                       SiteSimulator::Create(given, truth.process, rate, DeriveSeed(seed, "sites", {key})));
+      ASSIGN_OR_RETURN(
+          SiteSimulator simulator,
+          SiteSimulator::Create(given, truth.process, rate, DeriveSeed(seed, "sites", {key})));
       PatternCounter counter(given.num_tips, truth.process.num_states);
       simulator.Count(sites, counter);
-      const uint64_t chains = DeriveSeed(seed, "chains", {sampler_seed, key, static_cast<uint64_t>(sites)});
-      ASSIGN_OR_RETURN(const TopologyDraws draws,
-                       SampleTopologies(truth.Posterior(counter.patterns(), rate), chains, [](const Tree&) {}, stopped));
+      const uint64_t chains =
+          DeriveSeed(seed, "chains", {sampler_seed, key, static_cast<uint64_t>(sites)});
+      ASSIGN_OR_RETURN(const TopologyDraws draws, SampleTopologies(
+                                                      truth.Posterior(counter.patterns(), rate),
+                                                      chains, [](const Tree&) {}, stopped));
       supports[replicate] = SupportOf(draws, target).probability;
       converged[replicate] = draws.converged ? 1 : 0;
       return absl::OkStatus();
@@ -125,7 +128,8 @@ struct Trial {
     for (const double support : supports) sum += support;
     point.support = sum / replicates;
     for (const double support : supports) squares += Square(support - point.support);
-    point.standard_error = replicates > 1 ? std::sqrt(squares / (replicates - 1) / replicates) : kNaN;
+    point.standard_error =
+        replicates > 1 ? std::sqrt(squares / (replicates - 1) / replicates) : kNaN;
     return point;
   }
 
@@ -144,21 +148,24 @@ absl::StatusOr<SitesNeeded> EstimateSitesNeeded(const Spec& spec, const Hooks& h
   const Options& options = spec.options;
   const double support = options.Number("support");
   const int replicates = options.Count("replicates"), most = options.Count("max-sites");
-  if (support >= 1) return BadInput("--support is a probability below 1, such as 0.95, not ", support, ".");
+  if (support >= 1)
+    return BadInput("--support is a probability below 1, such as 0.95, not ", support, ".");
   if (replicates > kMaxReplicates) return BadInput("--replicates is at most ", kMaxReplicates, ".");
   ASSIGN_OR_RETURN(const auto truths, Truth::Resolve(spec, {{options.Text("prior")}}, {"JC", ""}));
   const Truth& truth = truths[0];
   RETURN_IF_ERROR(truth.CheckRooting());
-  ASSIGN_OR_RETURN(const Spec::LabelledTree given, GivenTree(spec));
+  ASSIGN_OR_RETURN(const Spec::LabelledTree given, TreeToSimulateOn(spec));
   if (given.empty()) return BadInput("Give the true tree with --tree.");
   const double rate = truth.rate.value_or(1);
   const uint64_t seed = options.Seed();
   RETURN_IF_ERROR(SiteSimulator::Create(given.tree, truth.process, rate, seed).status());
   ASSIGN_OR_RETURN(const Tree target, Target(given.tree, truth.prior));
-  const Trial trial{truth, given.tree, target, rate, replicates, options.Threads(), seed, SamplerSeed(options, seed)};
+  const Trial trial{truth,      given.tree,        target, rate,
+                    replicates, options.Threads(), seed,   SamplerSeed(options, seed)};
 
   // Halves and doubles the sites until the curve and its interval are on both sides of the target.
-  const double errors = replicates > 1 ? kZ95 * (1 + 1.25 / (replicates - 1)) : 0;  // About Student's.
+  const double errors =
+      replicates > 1 ? kZ95 * (1 + 1.25 / (replicates - 1)) : 0;  // About Student's.
   std::vector<Point> curve(1);
   ASSIGN_OR_RETURN(curve[0], trial.At(FirstGuess(target, rate, most), hooks));
   while (curve.front().sites > 1 && Margin(curve.front(), support, -errors) >= 0) {
@@ -174,7 +181,8 @@ absl::StatusOr<SitesNeeded> EstimateSitesNeeded(const Spec& spec, const Hooks& h
   int unconverged = 0;
   for (const Point& point : curve) unconverged += point.unconverged;
   if (unconverged > 0) {
-    hooks.notice(Concat(unconverged, " of ", curve.size() * replicates, " posteriors did not converge."));
+    hooks.notice(
+        Concat(unconverged, " of ", curve.size() * replicates, " posteriors did not converge."));
   }
   return SitesNeeded{.sites = Crossing(curve, support, 0),
                      .lower = replicates > 1 ? Crossing(curve, support, -errors) : kNaN,

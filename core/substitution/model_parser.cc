@@ -144,6 +144,14 @@ absl::Status ReadFrequencies(const Term& term, ModelSpec& spec) {
   if (spec.family->general()) {
     return BadInput("Q sets its own frequencies. Use +ROOT{...} for those at the root.");
   }
+  // IQ-TREE silently ignores frequencies here, so neither reading would be safe.
+  for (const Family& twin : Families()) {
+    const Family& own = *spec.family;
+    if (term.name != "FQ" && !own.free_frequencies && twin.free_frequencies && twin.type == own.type &&
+        twin.num_states == own.num_states && twin.classes == own.classes) {
+      return BadInput(own.name, " has equal frequencies. With others it is called ", twin.name, ".");
+    }
+  }
   if (term.rows.empty()) {
     if (term.name == "FU") return BadInput("+FU needs its frequencies in braces.");
     spec.frequencies = term.name == "FQ" ? kEqual : term.name == "FO" ? kSampled : kCounted;

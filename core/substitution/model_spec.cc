@@ -1,6 +1,7 @@
 #include "core/substitution/model_spec.h"
 
 #include "absl/strings/str_join.h"
+#include "core/alignment/alphabet.h"
 #include "core/base/numbers.h"
 #include "core/base/status.h"
 #include "core/substitution/families.h"
@@ -88,15 +89,12 @@ absl::StatusOr<int> ModelSpec::NumStates(const Alphabet& alphabet) const {
 }
 
 absl::StatusOr<Alphabet> ModelSpec::OwnAlphabet() const {
-  if (family->type == DataType::kDna) return Alphabet{DataType::kDna, "ACGT"};
-  if (family->type == DataType::kProtein) {
-    return Alphabet{DataType::kProtein, "ARNDCQEGHILKMFPSTWYV"};
-  }
+  if (family->type == DataType::kDna) return DnaAlphabet();
+  if (family->type == DataType::kProtein) return ProteinAlphabet();
   if (num_states == 0) {
     return BadInput("Without data, MK needs its number of states, as in 'MK{3}'.");
   }
-  const std::string symbols = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz@$";
-  return Alphabet{DataType::kMorphology, symbols.substr(0, num_states)};
+  return MorphologyAlphabet(num_states);
 }
 
 }  // namespace coppice

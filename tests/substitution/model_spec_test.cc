@@ -45,7 +45,7 @@ TEST(ModelSpec, NamesTheFault) {
            {"GTR+G+G8", "twice"},
            {"GTR+F+FO", "twice"},
            {"GTR+G0", "categories"},
-           {"JC+I+ASC", "Drop one"},
+           {"K80+F", "called HKY"}, {"JC2+F{.3,.7}", "called GTR2"}, {"JC+I+ASC", "Drop one"},
            {"JC{1}", "takes 0 values"},
            {"GTR{1,2}", "takes 5 values"},
            {"HKY{-2}", "positive"},

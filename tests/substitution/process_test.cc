@@ -47,7 +47,7 @@ Process BuildFrom(const SubstitutionModel& model, std::span<const std::vector<do
 std::vector<SubstitutionModel> EveryModel() {
   std::vector<SubstitutionModel> models = {*SubstitutionModel::Parse("ORDERED{7}")};
   for (const Family& family : Families()) {
-    for (const char* rest : {"", "+FO+I+G4", "+I+G4{0.7}"}) {
+    for (const char* rest : {"", family.free_frequencies || family.num_states > 4 ? "+FO+I+G4" : "+I+G4", "+I+G4{0.7}"}) {
       if (family.general()) continue;
       models.push_back(*SubstitutionModel::Parse(Concat(family.name, family.num_states == 0 ? "{5}" : "", rest)));
     }
