@@ -12,21 +12,22 @@ traced_study <- function(prior) {
   )
 }
 
+# The independent runs of a posterior stand end to end, parted by dashed lines.
 trace_panel <- function(traces, title) {
-  ggplot(traces, aes(draw, log_likelihood, colour = factor(run))) +
-    geom_line(linewidth = 0.15) +
+  traces$place <- ave(traces$draw, traces$replicate, FUN = seq_along)
+  starts <- traces[traces$draw == 1 & traces$run > 1, ]
+  ggplot(traces, aes(place, log_likelihood, group = run)) +
+    geom_vline(aes(xintercept = place - 0.5), starts, linetype = "22", linewidth = 0.3) +
+    geom_line(colour = paper_blue, linewidth = 0.2) +
     facet_wrap(~ paste("Data set", replicate), nrow = 1, scales = "free") +
-    scale_colour_viridis_d("Run", option = "mako", end = 0.75) +
     scale_y_continuous(labels = scales::label_comma(style_negative = "minus")) +
-    guides(colour = guide_legend(override.aes = list(linewidth = 0.8))) +
-    labs(x = "Draw after warm-up", y = "Log-likelihood", title = title) +
-    theme_paper() +
-    theme(legend.position = "right")
+    labs(x = "Draw after warm-up, run after run", y = "Log-likelihood", title = title) +
+    theme_paper()
 }
 
 kingman <- attr(traced_study("kingman"), "traces")
 uniform <- attr(traced_study("uniform"), "traces")
-plot <- trace_panel(kingman, "Kingman prior") / trace_panel(uniform, "Uniform prior") + tag_panels()
+plot <- trace_panel(kingman, "(a) Kingman prior") / trace_panel(uniform, "(b) Uniform prior")
 table <- rbind(kingman, uniform)
 table$log_likelihood <- sprintf("%.3f", table$log_likelihood)
-save_figure("fig6", plot, table, height = 4.2, provenance = "model: JC2")
+save_figure("fig6", plot, table, height = 3.8, provenance = "model: JC2")

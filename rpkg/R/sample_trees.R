@@ -80,7 +80,7 @@ sample_trees <- function(data, model = NULL, prior = NULL, params = NULL, ess = 
   if (check_flag(dry_run, "dry_run")) {
     return(structure(core_describe(spec), class = "coppice_text"))
   }
-  finished_fit(with_progress_line(function(progress) core_run(spec, progress)))
+  run_to_fit(function(progress) core_run(spec, progress))
 }
 
 #' Go on with a run
@@ -101,7 +101,7 @@ sample_trees <- function(data, model = NULL, prior = NULL, params = NULL, ess = 
 #' @export
 extend_run <- function(fit, ess = NULL, max_seconds = NULL, threads = NULL) {
   options <- list(ess = ess, max_seconds = max_seconds, threads = threads)
-  finished_fit(with_progress_line(function(progress) core_extend(fit, options, progress)))
+  run_to_fit(function(progress) core_extend(fit, options, progress))
 }
 
 #' @rdname extend_run
@@ -109,7 +109,7 @@ extend_run <- function(fit, ess = NULL, max_seconds = NULL, threads = NULL) {
 resume_run <- function(dir, ess = NULL, max_seconds = NULL, threads = NULL) {
   dir <- as_path(dir, "dir")
   options <- list(ess = ess, max_seconds = max_seconds, threads = threads)
-  finished_fit(with_progress_line(function(progress) core_resume(dir, options, progress)))
+  run_to_fit(function(progress) core_resume(dir, options, progress))
 }
 
 #' Write and read run folders
@@ -143,7 +143,9 @@ new_fit <- function(fields) {
   structure(fields, class = "coppice_fit")
 }
 
-finished_fit <- function(fields) {
+# `work` takes a progress function.
+run_to_fit <- function(work) {
+  fields <- with_progress_line(work)
   fit <- new_fit(fields)
   if (!fit$verdict$converged) warn_unconverged(fit$verdict$message)
   fit

@@ -116,6 +116,12 @@ void core_write_run(SEXP fit, SEXP dir, bool force) {
 }
 
 // [[Rcpp::export(rng = false)]]
+SEXP core_root_to_tip(SEXP fit) {
+  Session session;
+  return Rcpp::wrap(session.Finish(RootToTipDistances(ReadFit(fit), session.hooks())));
+}
+
+// [[Rcpp::export(rng = false)]]
 SEXP core_loglik(SEXP spec) {
   Session session;
   return Rcpp::wrap(session.Finish(Loglik(ReadSpec(spec, LoglikOptions()), session.hooks())));

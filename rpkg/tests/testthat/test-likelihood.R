@@ -59,7 +59,9 @@ test_that("a rate matrix is read by rows, with its root", {
   q <- rbind(c(-1, 1, 0), c(0, -2, 2), c(0.5, 0, -0.5))
   root <- c(0.6, 0.3, 0.1)
   tree <- ape::read.tree(text = "(a:0.3,b:0.8);")
-  expected <- log(sum(root * ape::matexpo(q * 0.3)[, 2] * ape::matexpo(q * 0.8)[, 3]))
+  modes <- eigen(q)
+  moves <- function(t) Re(modes$vectors %*% diag(exp(modes$values * t)) %*% solve(modes$vectors))
+  expected <- log(sum(root * moves(0.3)[, 2] * moves(0.8)[, 3]))
   expect_equal(tree_loglik(tree, rbind(a = 1, b = 2), rate_model(q, root)), expected)
 })
 

@@ -38,8 +38,10 @@ test_that("nothing is written unless asked", {
   expect_equal(list.files(all.files = TRUE, no.. = TRUE), "mice.fasta")
 })
 
+slow_fit <- function(...) quick_fit(woodmouse, "GTR+I+G4", ess = 5e4, ...)
+
 test_that("a run that is stopped early says so", {
-  expect_warning(fit <- quick_fit(ess = 1e7, max_seconds = 0.3), class = "coppice_unconverged")
+  expect_warning(fit <- slow_fit(max_seconds = 0.1), class = "coppice_unconverged")
   expect_false(check_convergence(fit)$converged)
   expect_output(print(fit), "extend_run")
 })
@@ -49,7 +51,7 @@ test_that("R can leave a run, and go on afterwards", {
   expect_error(
     {
       setTimeLimit(elapsed = 0.3, transient = TRUE)
-      quick_fit(ess = 1e8, max_seconds = 60)
+      slow_fit()
     },
     "time limit"
   )
