@@ -7,7 +7,7 @@ profile <- tempfile()
 writeLines(sprintf('options(repos = c(CRAN = "file://%s"))', tempdir()), profile)
 Sys.setenv(
   R_PROFILE_USER = profile, R_LIBS = "", `_R_CHECK_CRAN_INCOMING_REMOTE_` = "false",
-  `_R_CHECK_SYSTEM_CLOCK_` = "false"
+  `_R_CHECK_SYSTEM_CLOCK_` = "false", R_PARALLELLY_AVAILABLECORES_METHODS = "system"
 )
 setwd(tempdir())
 status <- system2("R", c("CMD", "check", "--as-cran", "--no-manual", shQuote(tarball)))

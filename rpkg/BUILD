@@ -10,6 +10,7 @@ cc_binary(
     ]),
     # R registers every routine through one function pointer type.
     copts = ["-Wno-cast-function-type"],
+    linkopts = ["-Wl,--no-undefined"],
     linkshared = True,
     deps = [
         "//core/analysis",
