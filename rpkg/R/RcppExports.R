@@ -25,6 +25,10 @@ core_write_run <- function(fit, dir, force) {
     invisible(.Call(`_coppice_core_write_run`, fit, dir, force))
 }
 
+core_root_to_tip <- function(fit) {
+    .Call(`_coppice_core_root_to_tip`, fit)
+}
+
 core_loglik <- function(spec) {
     .Call(`_coppice_core_loglik`, spec)
 }

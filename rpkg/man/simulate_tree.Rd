@@ -48,7 +48,7 @@ are in its attribute \code{sites}, a list of \code{phyDat}.
 }
 \description{
 \code{simulate_tree()} draws a tree from a prior. \code{grow_trees()} grows one a tip at a time, so that
-each tree has the topology of the next on its own tips; with the same seed they are the true trees
+each has the topology of the next on its own tips; with the same seed they are the true trees
 of \code{\link[=support_study]{support_study()}}. A grown clock tree follows its prior only up to the labels, as the newest
 tip is always in the youngest cherry.
 }

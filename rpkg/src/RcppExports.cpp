@@ -77,6 +77,16 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// core_root_to_tip
+SEXP core_root_to_tip(SEXP fit);
+RcppExport SEXP _coppice_core_root_to_tip(SEXP fitSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_root_to_tip(fit));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_loglik
 SEXP core_loglik(SEXP spec);
 RcppExport SEXP _coppice_core_loglik(SEXP specSEXP) {
@@ -354,6 +364,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_coppice_core_resume", (DL_FUNC) &_coppice_core_resume, 3},
     {"_coppice_core_read_run", (DL_FUNC) &_coppice_core_read_run, 1},
     {"_coppice_core_write_run", (DL_FUNC) &_coppice_core_write_run, 3},
+    {"_coppice_core_root_to_tip", (DL_FUNC) &_coppice_core_root_to_tip, 1},
     {"_coppice_core_loglik", (DL_FUNC) &_coppice_core_loglik, 1},
     {"_coppice_core_check", (DL_FUNC) &_coppice_core_check, 1},
     {"_coppice_core_evidence", (DL_FUNC) &_coppice_core_evidence, 2},
