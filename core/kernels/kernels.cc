@@ -50,6 +50,19 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kNames = {"scalar", "avx2", "avx512"};
 
+// Not hwy::SupportedTargets(), as loading its library would double the program's start-up time.
+int64_t ProcessorTargets() {
+#if HWY_ARCH_X86
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+      __builtin_cpu_supports("bmi2")) {
+    const bool wide = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                      __builtin_cpu_supports("avx512vl");
+    return wide ? HWY_AVX3 | HWY_AVX2 : HWY_AVX2;
+  }
+#endif
+  return 0;
+}
+
 std::string_view Setting() {
   const char* setting = std::getenv("COPPICE_SIMD");
   return setting == nullptr || *setting == '\0' ? kNames.back() : setting;
@@ -59,7 +72,7 @@ std::string_view Setting() {
 
 Simd ChosenSimd() {
   static const Simd chosen = [] {
-    const int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+    const int64_t targets = ProcessorTargets() & HWY_TARGETS;
     const int best = (targets & HWY_AVX3) != 0 ? 2 : (targets & HWY_AVX2) != 0 ? 1 : 0;
     const auto cap = static_cast<int>(std::ranges::find(kNames, Setting()) - kNames.begin());
     return static_cast<Simd>(std::min(best, cap));
