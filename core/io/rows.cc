@@ -96,7 +96,7 @@ struct Phylip {
     }
     std::map<int64_t, int64_t> tally;
     for (const int64_t count : counts) ++tally[count];
-    const bool all_alike = tally.size() == 1 && lines.size() % num_taxa == 0;
+    const bool all_alike = tally.size() == 1 && lines.size() % num_taxa == 0 && counts[0] > 0;
     reading.good_rows = all_alike ? num_taxa : tally[num_sites];
     for (int64_t taxon = 0; taxon < num_taxa && reading.status.ok(); ++taxon) {
       if (counts[taxon] == num_sites) continue;
