@@ -129,3 +129,19 @@ core_tree_distances <- function(fit, draws) {
     .Call(`_coppice_core_tree_distances`, fit, draws)
 }
 
+core_pattern_probs <- function(spec) {
+    .Call(`_coppice_core_pattern_probs`, spec)
+}
+
+core_distances <- function(spec) {
+    .Call(`_coppice_core_distances`, spec)
+}
+
+core_kl_bound <- function(spec) {
+    .Call(`_coppice_core_kl_bound`, spec)
+}
+
+core_contraction_bounds <- function(spec, log_sites) {
+    .Call(`_coppice_core_contraction_bounds`, spec, log_sites)
+}
+

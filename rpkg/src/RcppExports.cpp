@@ -356,6 +356,47 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_pattern_probs
+SEXP core_pattern_probs(SEXP spec);
+RcppExport SEXP _coppice_core_pattern_probs(SEXP specSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type spec(specSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_pattern_probs(spec));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_distances
+SEXP core_distances(SEXP spec);
+RcppExport SEXP _coppice_core_distances(SEXP specSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type spec(specSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_distances(spec));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_kl_bound
+SEXP core_kl_bound(SEXP spec);
+RcppExport SEXP _coppice_core_kl_bound(SEXP specSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type spec(specSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_kl_bound(spec));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_contraction_bounds
+SEXP core_contraction_bounds(SEXP spec, SEXP log_sites);
+RcppExport SEXP _coppice_core_contraction_bounds(SEXP specSEXP, SEXP log_sitesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type log_sites(log_sitesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_contraction_bounds(spec, log_sites));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_coppice_core_describe", (DL_FUNC) &_coppice_core_describe, 1},
@@ -390,6 +431,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_coppice_core_clade_probs", (DL_FUNC) &_coppice_core_clade_probs, 2},
     {"_coppice_core_skyline", (DL_FUNC) &_coppice_core_skyline, 1},
     {"_coppice_core_tree_distances", (DL_FUNC) &_coppice_core_tree_distances, 2},
+    {"_coppice_core_pattern_probs", (DL_FUNC) &_coppice_core_pattern_probs, 1},
+    {"_coppice_core_distances", (DL_FUNC) &_coppice_core_distances, 1},
+    {"_coppice_core_kl_bound", (DL_FUNC) &_coppice_core_kl_bound, 1},
+    {"_coppice_core_contraction_bounds", (DL_FUNC) &_coppice_core_contraction_bounds, 2},
     {NULL, NULL, 0}
 };
 

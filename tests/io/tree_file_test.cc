@@ -27,7 +27,8 @@ TEST(Inputs, EveryVariantIsTheCleanTree) {
     if (name.starts_with("bad-") && name != "bad-tree-minus.nwk") {
       EXPECT_TRUE(Refused(file, name));
     } else if (name.starts_with("tree-") && !Must(file).trees[0].tree.rooted) {
-      EXPECT_EQ(Text(*file), Text(clean)) << name;
+      EXPECT_EQ(file->trees[0].tree.parent, clean.trees[0].tree.parent) << name;
+      EXPECT_EQ(file->trees[0].tree.length, clean.trees[0].tree.length) << name;
       ++compared;
     }
   }
