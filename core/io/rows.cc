@@ -172,7 +172,8 @@ absl::StatusOr<std::vector<std::vector<TextRow>>> PhylipReadings(std::string_vie
   phylip.num_sites = WholeNumber(TakeWord(line.text)).value_or(0);
   const std::string layout = Lower(TakeWord(line.text));
   RETURN_IF_ERROR(CheckSize(phylip.num_taxa, phylip.num_sites, source));
-  while (lines.Next(line)) phylip.lines.push_back(line);
+  // In PAML's files, notes follow "//".
+  while (lines.Next(line) && !line.text.starts_with("//")) phylip.lines.push_back(line);
 
   std::vector<std::vector<TextRow>> readings;
   Reading nearest{{}, absl::OkStatus(), -1};
