@@ -1,68 +1,70 @@
-# The number of sites at which a true tree first has support 0.5, against its number of leaves.
+# The number of sites at which a true tree reaches support 0.5, against its number of leaves.
 # Each replicate is a nested sequence of true trees, with one stream of sites on each. The mean over
 # trees is infinite, as a branch can be arbitrarily short, so the figure shows medians.
 
 taxa <- c(4, 6, 8, 11, 16, 23, 32, 45, 64)
-mu <- 0.05
+mu <- 0.0125
 level <- 0.5
-ladder <- round(10^seq(0, 7, by = 0.5))
-trees <- replicates_or(15)
+ladder <- c(c(1, 3) %o% 10^(0:6))
+trees <- replicates_or(11)
 # These order statistics hold the median with a probability of at least 95%, given 6 trees or more.
 ranks <- c(max(qbinom(0.025, trees, 0.5), 1), min(trees + 1 - qbinom(0.025, trees, 0.5), trees))
 
-supports_at <- function(prior, n, rung) {
-  run_study(
-    paste(prior, n, rung, sep = "-"),
-    prior = prior, taxa = n, sites = ladder[rung], rates = mu, replicates = trees, fresh_trees = TRUE
-  )
+# In a study of one cell, a shard is a replicate.
+study_row <- function(prior, n, rung, replicate) {
+  as.data.frame(support_study(
+    prior, n, ladder[rung], mu,
+    replicates = trees, fresh_trees = TRUE, shard = paste0(replicate, "/", trees), threads = 1,
+    seed = settings$seed, sampler_seed = settings$sampler_seed, keep_data = settings$keep_data
+  ))
 }
 
-# Where a curve of support first reaches the level, linearly in log k. 0 and Inf stand for below and
-# beyond the sizes that were tried.
-crossing <- function(k, support) {
-  first <- match(TRUE, support >= level)
-  if (is.na(first)) {
-    return(Inf)
+# Steps along the ladder until the support crosses the level, and interpolates in log k.
+search_sites <- function(prior, n, replicate, rung) {
+  rows <- study_row(prior, n, rung, replicate)
+  step <- if (rows$support < level) 1 else -1
+  crossed <- FALSE
+  while (!crossed && (rung + step) %in% seq_along(ladder)) {
+    rung <- rung + step
+    rows <- rbind(study_row(prior, n, rung, replicate), rows)
+    crossed <- (rows$support[1] < level) != (step == 1)
   }
-  if (first == 1) {
-    return(if (k[1] == 1) 1 else 0)
-  }
-  exp(approx(support[first - 1:0], log(k[first - 1:0]), level)$y)
+  k <- if (crossed) exp(approx(rows$support[1:2], log(rows$k[1:2]), level)$y) else ladder[rung]
+  data.frame(prior, n, mu, replicate, k, censored = !crossed && step == 1, converged = all(rows$converged))
 }
 
-# Widens a range of the ladder until censoring leaves the median and its interval known.
-search_sites <- function(prior, n, rung) {
-  rungs <- rung
-  repeat {
-    rows <- do.call(rbind, lapply(rungs, function(rung) as.data.frame(supports_at(prior, n, rung))))
-    curves <- split(rows, rows$replicate)
-    k <- vapply(curves, function(curve) crossing(curve$k, curve$support), 0)
-    bounds <- sort(k)[ranks]
-    if (bounds[2] == Inf && max(rungs) < length(ladder)) {
-      rungs <- c(rungs, max(rungs) + 1)
-    } else if (bounds[1] == 0) {
-      rungs <- c(min(rungs) - 1, rungs)
-    } else {
-      break
-    }
-  }
-  data.frame(
-    prior, n, mu,
-    replicate = seq_len(trees), k = pmin(pmax(k, min(rows$k)), max(rows$k)),
-    censored = ifelse(k == 0, "below", ifelse(k == Inf, "above", "no")),
-    converged = vapply(curves, function(curve) all(curve$converged), NA),
-    median = median(k), lower = bounds[[1]], upper = bounds[[2]], row.names = NULL
-  )
-}
-
-# The search for each n starts just below the last median.
-search_prior <- function(prior) {
+# The trees are nested, so the search for each starts just above where the last one ended.
+search_sequence <- function(prior, replicate) {
   found <- NULL
+  k <- 100
   for (n in taxa) {
-    start <- if (is.null(found)) 100 else found$median[nrow(found)]
-    found <- rbind(found, search_sites(prior, n, findInterval(start, ladder)))
+    found <- rbind(found, search_sites(prior, n, replicate, match(TRUE, ladder >= k)))
+    k <- found$k[nrow(found)]
   }
   found
+}
+
+search_all <- function() {
+  before <- options(coppice.progress = FALSE)
+  on.exit(options(before))
+  jobs <- expand.grid(replicate = seq_len(trees), prior = c("kingman", "uniform"), stringsAsFactors = FALSE)
+  search_job <- function(job) {
+    on.exit(message("Sequence of trees ", job, " of ", nrow(jobs)))
+    remember(paste0("sequence-", job), search_sequence(jobs$prior[job], jobs$replicate[job]))
+  }
+  cores <- c(settings$threads, length(parallel::mcaffinity()))[1]
+  found <- parallel::mclapply(seq_len(nrow(jobs)), search_job, mc.cores = cores, mc.preschedule = FALSE)
+  for (one in found) {
+    if (inherits(one, "try-error")) stop(attr(one, "condition"))
+    if (is.null(one)) stop("A worker was killed. The same command goes on from here.")
+  }
+  do.call(rbind, found)
+}
+
+# Adds the median over the trees, with its interval. A censored tree counts as infinite.
+with_median <- function(rows) {
+  k <- sort(ifelse(rows$censored, Inf, rows$k))
+  cbind(rows, median = median(k), lower = k[ranks[1]], upper = k[ranks[2]])
 }
 
 # Both laws have two parameters, and are fitted to the logs of the medians.
@@ -78,7 +80,8 @@ fit_laws <- function(medians) {
   }))
 }
 
-table <- rbind(search_prior("kingman"), search_prior("uniform"))
+table <- search_all()
+table <- do.call(rbind, lapply(split(table, table[c("n", "prior")]), with_median))
 medians <- table[table$replicate == 1, ]
 curves <- do.call(rbind, lapply(split(medians, medians$prior), fit_laws))
 fits <- curves[!duplicated(curves[c("prior", "law")]), ]
@@ -102,13 +105,12 @@ plot <- ggplot(table, aes(n, k)) +
   facet_wrap(~prior, labeller = as_labeller(c(kingman = "Kingman prior", uniform = "Uniform prior"))) +
   scale_x_log10("Number of leaves, n", breaks = 2^(2:6)) +
   scale_y_log10(
-    "Sites, k, at which support first reaches 0.5",
+    "Sites, k, at which support reaches 0.5",
     breaks = 10^(0:7), labels = parse(text = paste0("10^", 0:7))
   ) +
   scale_shape_manual(
     "One true tree",
-    values = c(no = 16, above = 2, below = 6), breaks = c("no", "above", "below"),
-    labels = c(no = "at k", above = "above k", below = "below k")
+    values = c("FALSE" = 16, "TRUE" = 2), labels = c("FALSE" = "at k", "TRUE" = "above k")
   ) +
   scale_linetype_manual("Fit to the medians", values = c(Polynomial = "solid", Exponential = "22")) +
   guides(shape = guide_legend(order = 1, override.aes = list(size = 1.3))) +
