@@ -1,5 +1,5 @@
-// Usage: our_likelihood MODEL TAXA PATTERNS FILE. Simulates distinct patterns, writes the problem to
-// FILE for peer_likelihood, and prints the seconds and the value of one full likelihood.
+// Usage: our_likelihood MODEL TAXA PATTERNS FILE. Simulates distinct patterns, writes the problem
+// to FILE for peer_likelihood, and prints the seconds and the value of one full likelihood.
 
 #include <cstdio>
 #include <fstream>
@@ -42,7 +42,8 @@ void WriteProblem(const Tree& tree, const Process& process, const Patterns& patt
   const int states = process.num_states;
   file << tree.num_tips << ' ' << patterns.size() << ' ' << states << ' '
        << process.category_rates.size();
-  for (const auto* values : {&process.root, &process.category_rates, &patterns.weights, &tree.length}) {
+  for (const auto* values :
+       {&process.root, &process.category_rates, &patterns.weights, &tree.length}) {
     for (const double value : *values) file << ' ' << value;
   }
   for (int i = 0; i < states; ++i) {
@@ -75,7 +76,8 @@ absl::Status Measure(const std::string& text, int taxa, int count, const std::st
   WholeLikelihood likelihood(sites, transitions.shape());
   // A new rate at each call, so that no transition matrix is reused.
   double rate = 1;
-  const double seconds = SecondsPerCall([&] { likelihood.Evaluate(tree, transitions, rate += 1e-9); });
+  const double seconds =
+      SecondsPerCall([&] { likelihood.Evaluate(tree, transitions, rate += 1e-9); });
   std::printf("coppice %g %.6f\n", seconds, likelihood.Evaluate(tree, transitions, 1));
   return absl::OkStatus();
 }

@@ -73,7 +73,8 @@ pll_partition_t* TimeLibpll(const Problem& p) {
   Report("libpll", [&] {
     pll_update_prob_matrices(pll, zeros.data(), edges.data(), p.lengths.data(), p.nodes());
     pll_update_partials(pll, operations.data(), operations.size());
-    return pll_compute_root_loglikelihood(pll, p.root(), PLL_SCALE_BUFFER_NONE, zeros.data(), nullptr);
+    return pll_compute_root_loglikelihood(pll, p.root(), PLL_SCALE_BUFFER_NONE, zeros.data(),
+                                          nullptr);
   });
   return pll;
 }
@@ -85,7 +86,8 @@ bool TimeBeagle(const Problem& p, const pll_partition_t& pll) {
       p.tips, p.tips - 1, p.tips, p.states, p.patterns, 1, p.nodes(), p.categories, 0, nullptr, 0,
       BEAGLE_FLAG_VECTOR_SSE, BEAGLE_FLAG_PRECISION_DOUBLE | BEAGLE_FLAG_PROCESSOR_CPU, &details);
   if (beagle < 0) return false;
-  for (int tip = 0; tip < p.tips; ++tip) beagleSetTipStates(beagle, tip, &p.codes[tip * p.patterns]);
+  for (int tip = 0; tip < p.tips; ++tip)
+    beagleSetTipStates(beagle, tip, &p.codes[tip * p.patterns]);
   beagleSetPatternWeights(beagle, p.weights.data());
   beagleSetStateFrequencies(beagle, 0, p.frequencies.data());
   beagleSetCategoryRates(beagle, p.rates.data());
@@ -101,7 +103,8 @@ bool TimeBeagle(const Problem& p, const pll_partition_t& pll) {
   Report("BEAGLE", [&] {
     const int root = p.root(), zero = 0, none = BEAGLE_OP_NONE;
     double value = 0;
-    beagleUpdateTransitionMatrices(beagle, 0, edges.data(), nullptr, nullptr, p.lengths.data(), p.nodes());
+    beagleUpdateTransitionMatrices(beagle, 0, edges.data(), nullptr, nullptr, p.lengths.data(),
+                                   p.nodes());
     beagleUpdatePartials(beagle, operations.data(), operations.size(), none);
     beagleCalculateRootLogLikelihoods(beagle, &root, &zero, &zero, &none, 1, &value);
     return value;

@@ -61,10 +61,7 @@ alignment_features <- function(size, bench) {
   bench("simulate sites",
     cli = c("simulate", "--tree", "tree.nwk", "--sites", size$sites, "--model", model, "--force"),
     r = coppice::simulate_sites(tree, size$sites, model = model),
-    phangorn = phangorn::simSeq(tree, size$sites, Q = rates, bf = frequencies),
-    `IQ-TREE` = program(
-      "iqtree2", "--alisim", "alisim", "-t", "tree.nwk", "-m", model, "--length", size$sites, "-redo"
-    )
+    phangorn = phangorn::simSeq(tree, size$sites, Q = rates, bf = frequencies)
   )
   bench("simulate a tree",
     r = coppice::simulate_tree(size$taxa, prior = "kingman"), ape = ape::rcoal(size$taxa)
