@@ -106,7 +106,8 @@ void RecordParameters(Analysis& analysis) {
   std::vector<std::string> priors, fixed;
   for (const Parameter& parameter : analysis.model.parameters) {
     if (parameter.prior) {
-      analysis.Record("prior." + parameter.name, parameter.prior->ToString(), Spread(parameter));
+      analysis.Record("prior." + parameter.name, parameter.prior->ToString(),
+ Concat(parameter.name == "part_rates" ? "on rate x share of sites; " : "", Spread(parameter)));
       priors.push_back(Concat(parameter.name, " ~ ", parameter.prior->ToString()));
     } else {
       const bool relative = !parameter.labels.empty();  // Of parts, whose value is shares.
@@ -166,7 +167,7 @@ absl::StatusOr<Analysis> ResolveAnalysis(const Inputs& inputs, const Dataset& da
   Model& model = analysis.model;
   Description& description = analysis.description;
   model.num_taxa = data.alignment.num_taxa();
-  description.taxa = data.taxa();
+  model.taxa = description.taxa = data.taxa();
   RecordData(data, analysis);
   RETURN_IF_ERROR(AddSiteModels(inputs.spec, data, settings, hooks, analysis));
 

@@ -30,7 +30,7 @@ constexpr Option kTree[] = {
     {"prior", kChoice, "uniform|rooted-uniform|polytomy|kingman|coalescent|growth|skyline|yule|birth-death", "Tree prior (default: uniform; coalescent with tip dates; birth-death with calibrations alone)"},
     {"polytomy-weights", kChoice, "topologies|classes", "What is equally likely under polytomy: each topology, or each number of inner nodes", "topologies"},
     {"skyline-groups", kCount, "N", "Population sizes in the skyline (default: 5, or fewer for few taxa)"},
-    {"outgroup", kList, "A,B", "Roots the summaries; under a rooted prior it constrains the root", "", 'o'},
+    {"outgroup", kList, "A,B|none", "Roots the summaries; under a rooted prior it constrains the root", "", 'o'},
     {"clade", kList, "NAME=A,B,C", "Names a set of taxa"},
     {"constrain", kList, "NAME", "Makes a named clade or a taxset monophyletic"},
     {"constraint-tree", kText, "FILE", "Keeps every clade of this tree", "", 'g'},

@@ -22,9 +22,11 @@ double Floor(const Parameter& parameter) { return parameter.positive ? 0 : -kInf
 std::string SpreadText(absl::FunctionRef<double(double)> quantile) {
   // Enough digits to tell the ends of a narrow interval apart.
   const double low = quantile(0.025), high = quantile(0.975);
-  const int digits = high - low < 0.05 * std::abs(high) ? 6 : std::abs(high) >= 1000 ? 5 : 3;
-  return Concat("median ", NumberText(quantile(0.5), digits), ", 95% interval ",
-                NumberText(low, digits), " to ", NumberText(high, digits));
+  const int digits = high - low < 0.05 * std::abs(high) ? 6 : 3;
+  const auto text = [&](double x) {
+    return digits == 3 && std::abs(x) >= 100 && std::abs(x) < 1e6 ? ExactText(std::round(x)) : NumberText(x, digits);
+  };
+  return Concat("median ", text(quantile(0.5)), ", 95% interval ", text(low), " to ", text(high));
 }
 
 absl::Status CheckValue(const Parameter& parameter) {

@@ -79,10 +79,7 @@ absl::StatusOr<SitePartition> Chosen(const Inputs& inputs, const Dataset& data,
                     defined.empty() ? "" : ", which defines ", Listed(defined), ".");
   }
   if (data.blocks.set_partition >= 0) return data.blocks.partitions[data.blocks.set_partition];
-  if (!defined.empty()) {
-    hooks.notice(Concat("The file defines the partition ", Listed(defined),
-                        " but sets none. --partitions NAME uses one."));
-  }
+  
   return Whole(num_sites);
 }
 

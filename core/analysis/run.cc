@@ -9,10 +9,10 @@
 #include "core/analysis/clock.h"
 #include "core/analysis/run_folder.h"
 #include "core/analysis/sealed.h"
-#include "core/base/archive.h"
+
 #include "core/base/numbers.h"
 #include "core/base/status.h"
-#include "core/io/table.h"
+
 #include "core/mcmc/sampler.h"
 
 namespace coppice {
@@ -42,6 +42,7 @@ class Sitting {
   }
   absl::Status Restore(RunFolder::Saved saved);
   absl::Status Checkpoint();
+  bool DrawsFillMemory() const;
   absl::Status StepUntilStopped();
   absl::StatusOr<Fit> Sample();
   Fit Result();
@@ -56,12 +57,28 @@ class Sitting {
   std::string sealed_inputs_, sealed_sampler_;
 };
 
-absl::Status CheckFits(const Model& model, const SamplerSettings& settings, int threads) {
+absl::Status CheckFits(const Model& model, SamplerSettings settings, const Options& options) {
   if (settings.runs < 2 || settings.runs > kMostRuns) {
     return BadInput("--runs must be from 2 to ", kMostRuns,
                     ": it takes two runs to see whether they agree.");
   }
-  return CheckMemory(Sampler::BytesNeeded(model, settings, threads));
+  // Under a time limit the target may be out of reach on purpose. Memory is then watched instead.
+  if (options.Given("max-seconds")) settings.ess = std::min(settings.ess, SamplerSettings().ess);
+  return CheckMemory(Sampler::BytesNeeded(model, settings, options.Threads()));
+}
+
+// The sampler holds each part's share of all change. A reader wants its rate.
+void ShowRelativeRates(const Model& model, Draws& draws) {
+  if (model.part_rates == kNone) return;
+  const Parameter& shares = model.parameters[model.part_rates];
+  for (size_t part = 0; part < shares.labels.size(); ++part) {
+    const auto column =
+        std::ranges::find(draws.columns, Concat(shares.name, ".", shares.labels[part]));
+    if (column == draws.columns.end()) continue;
+    for (RunDraws& run : draws.runs) {
+      run.ScaleColumn(column - draws.columns.begin(), 1 / model.group_shares[part]);
+    }
+  }
 }
 
 absl::StatusOr<Fit> Sitting::Run(const Spec& spec) {
@@ -69,7 +86,7 @@ absl::StatusOr<Fit> Sitting::Run(const Spec& spec) {
   const SamplerSettings settings = SettingsOf(options_);
   RETURN_IF_ERROR(inputs.spec.options.Set("seed", Concat(settings.seed)));
   ASSIGN_OR_RETURN(analysis_, ResolveAnalysis(inputs, hooks_));
-  RETURN_IF_ERROR(CheckFits(analysis_.model, settings, options_.Threads()));
+  RETURN_IF_ERROR(CheckFits(analysis_.model, settings, options_));
   // An analysis that cannot start leaves no folder behind, and replaces none.
   ASSIGN_OR_RETURN(sampler_, Sampler::Start(analysis_.model, settings, options_.Threads()));
   sealed_inputs_ = SaveInputs(inputs);
@@ -104,7 +121,7 @@ absl::StatusOr<Fit> Sitting::GoOn(RunFolder::Saved saved, std::optional<RunFolde
   RETURN_IF_ERROR(Restore(std::move(saved)));
   SamplerSettings settings = sampler_->settings();
   if (options_.Given("ess")) settings.ess = options_.Number("ess");
-  RETURN_IF_ERROR(CheckFits(analysis_.model, settings, options_.Threads()));
+  RETURN_IF_ERROR(CheckFits(analysis_.model, settings, options_));
   // Asking again for the same target changes nothing, unless the sampler had given up on it.
   const bool gave_up = sampler_->finished() && !sampler_->last_verdict().converged;
   if (settings.ess != sampler_->settings().ess || (gave_up && options_.Given("ess"))) {
@@ -127,6 +144,13 @@ absl::Status Sitting::Checkpoint() {
   sealed_sampler_ = Sealed(std::move(sampler_->Save().append(SealOf(sealed_inputs_))));
   if (!folder_) return absl::OkStatus();
   return folder_->WriteCheckpoint(sealed_sampler_, Seconds() >= kCheckpointSeconds);
+}
+
+bool Sitting::DrawsFillMemory() const {
+  // The sampler keeps up to eight draws for each effective one. This leaves room for twice as many.
+  SamplerSettings settings = sampler_->settings();
+  settings.ess = std::min(settings.ess, settings.runs * (sampler_->draws().runs[0].size() / 4.0));
+  return !CheckMemory(Sampler::BytesNeeded(analysis_.model, settings, options_.Threads())).ok();
 }
 
 absl::Status Sitting::StepUntilStopped() {
@@ -154,10 +178,13 @@ absl::Status Sitting::StepUntilStopped() {
     } else {
       hooks_.progress(std::min(verdict.min_ess / target, 0.99), "sampling" + status);
     }
-    if (folder_ && now - saved_at >= std::max(kCheckpointSeconds, kCheckpointShare * now)) {
-      RETURN_IF_ERROR(Checkpoint());
-      saved_at = now;
+    if (now - saved_at < std::max(kCheckpointSeconds, kCheckpointShare * now)) continue;
+    saved_at = now;
+    if (DrawsFillMemory()) {
+      hooks_.notice("Stopped, as more draws would not fit in memory.");
+      break;
     }
+    if (folder_) RETURN_IF_ERROR(Checkpoint());
   }
   return Checkpoint();
 }
@@ -177,6 +204,7 @@ Fit Sitting::Result() {
           .ess = sampler_->settings().ess,
           .inputs = std::move(sealed_inputs_),
           .sampler = std::move(sealed_sampler_)};
+  ShowRelativeRates(analysis_.model, fit.draws);
   if (analysis_.rate_from_dates && !analysis_.model.parts.empty() && !sampler_->warming_up()) {
     const std::optional<std::string> warning = MissingDateSignal(analysis_, fit.draws);
     fit.description.rows.push_back({"date_signal", warning ? "false" : "true"});
@@ -202,7 +230,7 @@ absl::StatusOr<RunFolder::Saved> SavedOf(const Fit& fit) {
 absl::StatusOr<Description> Describe(const Spec& spec, const Hooks& hooks) {
   ASSIGN_OR_RETURN(const Inputs inputs, ReadInputs(spec));
   ASSIGN_OR_RETURN(Analysis analysis, ResolveAnalysis(inputs, hooks));
-  RETURN_IF_ERROR(CheckFits(analysis.model, SettingsOf(spec.options), spec.options.Threads()));
+  RETURN_IF_ERROR(CheckFits(analysis.model, SettingsOf(spec.options), spec.options));
   return std::move(analysis.description);
 }
 

@@ -2,6 +2,7 @@
 #define CORE_ANALYSIS_RUN_H_
 
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "core/analysis/fit.h"
@@ -28,6 +29,10 @@ absl::StatusOr<Fit> Resume(const std::string& folder, const Options& options, co
 absl::StatusOr<Fit> ReadRun(const std::string& folder);
 // Writes the folder that Run would have. `force` replaces a run folder, and nothing else.
 absl::Status WriteRun(const Fit& fit, const std::string& folder, bool force);
+
+// For a dated fit, each tip's distance from the root in substitutions per site, with lengths fitted
+// without a clock on the maximum clade credibility topology.
+absl::StatusOr<std::vector<double>> RootToTipDistances(const Fit& fit, const Hooks& hooks);
 
 // "woodmouse.coppice" for "data/woodmouse.fasta.gz".
 std::string DefaultFolder(const std::string& alignment_path);

@@ -201,9 +201,8 @@ absl::Status Builder::AddPart(const SitePart& sites, const ModelSpec& spec) {
                           grouped ? Listed(sizes) : ""));
   if (partitioned)
     analysis_.description.rows.push_back({"sites." + sites.name, SitesText(sites.sites)});
-  phrases_.push_back(
-      Concat(name, partitioned ? Concat(" for ", sites.name, " (", size, ")") : "",
-             grouped ? Concat(", over characters of which there were ", Listed(sizes)) : ""));
+  phrases_.push_back(Concat(name, partitioned ? " for " + sites.name : "", " (",
+                            grouped ? "characters: " + Listed(sizes) : size, ")"));
   for (std::string& citation : spec.Citations()) analysis_.Cite(std::move(citation));
   return absl::OkStatus();
 }

@@ -76,7 +76,7 @@ class Sampler::Engine {
   bool warming_up() const { return &draws() != &draws_; }
 
   Verdict CurrentVerdict() const {
-    const Verdict verdict = Judge(draws(), settings_.ess);
+    const Verdict verdict = Judge(draws(), settings_.ess, ensemble_.target().model().taxa);
     return warming_up() ? AsWarmUp(verdict) : verdict;
   }
 
@@ -137,7 +137,7 @@ class Sampler::Engine {
   }
 
   void Check() {
-    verdict_ = Judge(draws_, settings_.ess);
+    verdict_ = Judge(draws_, settings_.ess, ensemble_.target().model().taxa);
     const auto iterations = static_cast<double>(iteration_);
     finished_ = verdict_.converged || iterations >= limit_;
     if (finished_) return;

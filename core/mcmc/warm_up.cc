@@ -59,7 +59,7 @@ absl::Status WarmUp::InRounds(int64_t from, int64_t to, absl::FunctionRef<bool()
 
 void WarmUp::EndStage(Ensemble& ensemble) {
   if (stage > 1 && static_cast<double>(length * chains.size()) >= goal) {
-    verdict = Judge(draws, goal);
+    verdict = Judge(draws, goal, ensemble.target().model().taxa);
     finished = (verdict.runs_agree && verdict.min_ess >= goal) || length >= kLongestStage;
   }
   Learn(ensemble);

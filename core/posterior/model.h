@@ -46,6 +46,7 @@ struct Calibration {
 // A validated posterior distribution: data, parameters and priors.
 struct Model {
   int num_taxa = 0;
+  std::vector<std::string> taxa;  // For messages; may be empty.
   std::vector<Parameter> parameters;
   std::vector<Part> parts;  // None, to sample the prior.
 

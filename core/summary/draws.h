@@ -29,6 +29,9 @@ class RunDraws {
   }
   // Keeps the second, the fourth and so on.
   void KeepEveryOther();
+  void ScaleColumn(size_t column, double factor) {
+    for (size_t i = column; i < rows_.size(); i += row_size_) rows_[i] *= factor;
+  }
 
   void Fields(auto& archive) {
     archive(num_tips_, rooted_, dated_, relaxed_, row_size_, topologies_, starts_, parents_,

@@ -1,6 +1,7 @@
 load("//tests:unit_tests.bzl", "unit_tests")
 
 unit_tests(
-    name = "report",
+    name = "analysis",
+    data = ["//docs:examples"],
     deps = ["//core/analysis"],
 )
