@@ -18,12 +18,13 @@
 
 namespace coppice::HWY_NAMESPACE {
 
-template <int kStates>
+template <int kStates, int kCategories = 0, typename Loops = Pruning<kStates, kCategories>>
 constexpr Kernels kKernels = {
-    .update = Pruning<kStates>::Update,
-    .edge = {Pruning<kStates>::template Edge<1>, Pruning<kStates>::template Edge<3>},
-    .node = {Pruning<kStates>::template Node<1>, Pruning<kStates>::template Node<3>},
-    .matrix = {Pruning<kStates>::template Matrix<1>, Pruning<kStates>::template Matrix<3>},
+    .update = Loops::Update,
+    .edge = {Loops::template Edge<1>, Loops::template Edge<3>},
+    .node = {Loops::template Node<1>, Loops::template Node<3>},
+    .matrix_derivatives = Loops::MatrixDerivatives,
+.matrices = Loops::Matrices,
     .rescale = Rescale,
     .add_invariant = AddInvariant,
     .sum_logs = SumLogs,
@@ -32,12 +33,12 @@ constexpr Kernels kKernels = {
     .fitch_insertion = Fitch<kStates>::Insertion,
 };
 
-const Kernels& Select([[maybe_unused]] int states) {
+const Kernels& Select([[maybe_unused]] Shape shape) {
   // The fallback has only the general loops.
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
-  if (states == 2) return kKernels<2>;
-  if (states == 4) return kKernels<4>;
-  if (states == 20) return kKernels<20>;
+  if (shape.states == 2 && shape.categories == 1) return kKernels<2, 1>;
+  if (shape.states == 4) return shape.categories == 1 ? kKernels<4, 1> : kKernels<4>;
+  if (shape.states == 20) return kKernels<20>;
 #endif
   return kKernels<0>;
 }
@@ -87,14 +88,14 @@ absl::Status CheckSimdSetting() {
   return BadInput("COPPICE_SIMD is \"", Setting(), "\". Use avx512, avx2 or scalar.");
 }
 
-const Kernels& KernelsFor(int states, [[maybe_unused]] Simd simd) {
+const Kernels& KernelsFor(Shape shape, [[maybe_unused]] Simd simd) {
 #if HWY_TARGETS & HWY_AVX3
-  if (simd == Simd::kAvx512) return N_AVX3::Select(states);
+  if (simd == Simd::kAvx512) return N_AVX3::Select(shape);
 #endif
 #if HWY_TARGETS & HWY_AVX2
-  if (simd == Simd::kAvx2) return N_AVX2::Select(states);
+  if (simd == Simd::kAvx2) return N_AVX2::Select(shape);
 #endif
-  return HWY_STATIC_DISPATCH(Select)(states);
+  return HWY_STATIC_DISPATCH(Select)(shape);
 }
 
 }  // namespace coppice

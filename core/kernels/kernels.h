@@ -50,7 +50,13 @@ struct Spectrum {
   const double* projectors = nullptr;  // [segment][row][term][kLanes]
 };
 
-// The loops for one number of states. Index 0 of a pair gives values, and 1 derivatives too.
+struct MatrixJob {
+  double distance = 0;
+  double* out = nullptr;
+  int segments = 0;
+};
+
+// The loops for one shape. Index 0 of a pair gives values, and 1 derivatives too.
 struct Kernels {
   // out = (P a) (P b), state by state.
   void (*update)(Shape, const Operand& a, const Operand& b, int blocks, double* out);
@@ -59,9 +65,12 @@ struct Kernels {
                   SiteValues&);
   // The same of weight (P a) (P b) (P c).
   void (*node[2])(Shape, const double* weights, const Operand* three, int blocks, SiteValues&);
-  // Derivatives are in a variable that moves the distance at `pace`. `scratch` is thrice `speeds`.
-  void (*matrix[2])(Shape, const Spectrum&, int segments, double distance, double pace,
-                    double* scratch, double* out);
+  // P, P' and P'' in a variable that moves the distance at `pace`. `scratch` is thrice `speeds`.
+  void (*matrix_derivatives)(Shape, const Spectrum&, const MatrixJob&, double pace, double* scratch);
+
+  // P for several edges, whose exponentials share vectors. `scratch` holds a number for each speed
+  // of each job, and a block more.
+  void (*matrices)(Shape, const Spectrum&, const MatrixJob* jobs, int count, double* scratch);
 
   // Brings each pattern's largest entry to [1, 2), and adds the power of two to `exponents`.
   void (*rescale)(Shape, int blocks, double* partial, double* exponents);
@@ -90,7 +99,7 @@ std::string_view SimdName(Simd simd = ChosenSimd());
 absl::Status CheckSimdSetting();
 
 // `simd` must be at most ChosenSimd().
-const Kernels& KernelsFor(int states, Simd simd = ChosenSimd());
+const Kernels& KernelsFor(Shape shape, Simd simd = ChosenSimd());
 
 }  // namespace coppice
 

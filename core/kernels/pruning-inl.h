@@ -8,18 +8,20 @@
 
 #include "core/kernels/lanes-inl.h"
 
-// Felsenstein's pruning, as one template over the number of states. kStates = 0 is any number.
+// Felsenstein's pruning, as one template over the numbers of states and categories. 0 is any.
 #define COPPICE_UNROLL _Pragma("GCC unroll 20")
 
 HWY_BEFORE_NAMESPACE();
 namespace coppice::HWY_NAMESPACE {
 
-template <int kStates>
+template <int kStates, int kCategories>
 struct Pruning {
   // The rows of a matrix that are applied at once: as many as the registers hold.
   static constexpr int kTile = kStates == 20 ? 5 : kStates == 0 ? 1 : kStates;
 
   static HWY_INLINE int States(Shape shape) { return kStates == 0 ? shape.states : kStates; }
+
+  static HWY_INLINE int Categories(Shape shape) { return kCategories == 0 ? shape.categories : kCategories; }
 
   // Rows [row, row + kTile) of P, and of its derivatives, applied to a partial.
   template <int kOrders>
@@ -27,7 +29,7 @@ struct Pruning {
    public:
     HWY_INLINE Inner(Shape shape, const Operand& operand)
         : states_(States(shape)),
-          rows_(states_ * shape.categories),
+          rows_(states_ * Categories(shape)),
           partial_(operand.partial),
           matrix_(operand.matrix),
           order_stride_(operand.order_stride) {}
@@ -79,7 +81,7 @@ struct Pruning {
   class Tip {
    public:
     HWY_INLINE Tip(Shape shape, const Operand& operand)
-        : rows_(States(shape) * shape.categories),
+        : rows_(States(shape) * Categories(shape)),
           num_codes_(operand.num_codes),
           codes_(operand.codes),
           matrix_(operand.matrix),
@@ -127,7 +129,7 @@ struct Pruning {
   template <typename A, typename B>
   static HWY_NOINLINE void UpdateFrom(Shape shape, const Operand& left, const Operand& right,
                                       int blocks, double* HWY_RESTRICT out) {
-    const ptrdiff_t states = States(shape), rows = states * shape.categories;
+    const ptrdiff_t states = States(shape), rows = states * Categories(shape);
     A a(shape, left);
     B b(shape, right);
     for (ptrdiff_t block = 0; block < blocks; ++block) {
@@ -163,7 +165,7 @@ struct Pruning {
   static HWY_NOINLINE void EdgeTo(Shape shape, const double* weights, const double* near,
                                   const Operand& operand, int blocks,
                                   SiteValues& HWY_RESTRICT sites) {
-    const ptrdiff_t states = States(shape), rows = states * shape.categories;
+    const ptrdiff_t states = States(shape), rows = states * Categories(shape);
     Far far(shape, operand);
     for (ptrdiff_t block = 0; block < blocks; ++block) {
       for (int lane = 0; lane < kLanes; lane += kWidth) {
@@ -217,7 +219,7 @@ struct Pruning {
   template <int kOrders, typename A, typename B, typename C>
   static HWY_NOINLINE void NodeOf(Shape shape, const double* weights, const Operand* const* three,
                                   int blocks, SiteValues& HWY_RESTRICT sites) {
-    const ptrdiff_t states = States(shape), rows = states * shape.categories;
+    const ptrdiff_t states = States(shape), rows = states * Categories(shape);
     A a(shape, *three[0]);
     B b(shape, *three[1]);
     C c(shape, *three[2]);
@@ -266,25 +268,45 @@ struct Pruning {
     kByTips[tips](shape, weights, tips_first, blocks, sites);
   }
 
-  template <int kOrders>
-  static void Matrix(Shape shape, const Spectrum& spectrum, int segments, double distance,
-                     double pace, double* HWY_RESTRICT scratch, double* HWY_RESTRICT out) {
-    const ptrdiff_t states = States(shape), terms = spectrum.terms;
-    const ptrdiff_t padded = (terms * shape.categories + kLanes - 1) / kLanes * kLanes;
-    for (ptrdiff_t k = 0; k < terms * shape.categories; k += kWidth) {
-      const V speed = Load(spectrum.speeds + k), change = Expm1(hn::Mul(speed, All(distance)));
-      Store(change, scratch + k);
-      if constexpr (kOrders == 3) {
-        const V paced = hn::Mul(speed, All(pace)), slope = Fma(change, paced, paced);
-        Store(slope, scratch + padded + k);
-        Store(hn::Mul(slope, paced), scratch + 2 * padded + k);
+  static void Matrices(Shape shape, const Spectrum& spectrum, const MatrixJob* jobs, int count, double* HWY_RESTRICT scratch) {
+    const ptrdiff_t size = static_cast<ptrdiff_t>(kStates == 2 ? 1 : spectrum.terms) * Categories(shape);
+    if (size == 1) {
+      for (int job = 0; job < count; ++job) scratch[job] = spectrum.speeds[0] * jobs[job].distance;
+    }
+    for (int job = 0; size > 1 && job < count; ++job) {
+      for (ptrdiff_t k = 0; k < size; k += kWidth) {
+        Store(hn::Mul(Load(spectrum.speeds + k), All(jobs[job].distance)), scratch + job * size + k);
       }
     }
-    const ptrdiff_t order_stride = segments * states * shape.categories * kLanes;
+    if (size * count == 1) {  // A vector that is loaded just after a number was stored would stall.
+      Store(Expm1(All(scratch[0])), scratch);
+    } else {
+      for (ptrdiff_t k = 0; k < size * count; k += kWidth) Store(Expm1(Load(scratch + k)), scratch + k);
+    }
+    for (int job = 0; job < count; ++job) Combine<1>(shape, spectrum, scratch + job * size, 0, jobs[job].segments, jobs[job].out);
+  }
+
+  static void MatrixDerivatives(Shape shape, const Spectrum& spectrum, const MatrixJob& job, double pace, double* HWY_RESTRICT scratch) {
+    const ptrdiff_t size = static_cast<ptrdiff_t>(spectrum.terms) * Categories(shape), padded = (size + kLanes - 1) / kLanes * kLanes;
+    for (ptrdiff_t k = 0; k < size; k += kWidth) {
+      const V speed = Load(spectrum.speeds + k), change = Expm1(hn::Mul(speed, All(job.distance)));
+      const V paced = hn::Mul(speed, All(pace)), slope = Fma(change, paced, paced);
+      Store(change, scratch + k);
+      Store(slope, scratch + padded + k);
+      Store(hn::Mul(slope, paced), scratch + 2 * padded + k);
+    }
+    Combine<3>(shape, spectrum, scratch, padded, job.segments, job.out);
+  }
+
+  // Sums the projectors. The weights of each order are `padded` apart.
+  template <int kOrders>
+  static HWY_INLINE void Combine(Shape shape, const Spectrum& spectrum, const double* weights, ptrdiff_t padded, int segments, double* HWY_RESTRICT out) {
+    const ptrdiff_t states = States(shape), terms = kStates == 2 ? 1 : spectrum.terms;
+    const ptrdiff_t order_stride = segments * states * Categories(shape) * kLanes;
     for (ptrdiff_t segment = 0; segment < segments; ++segment) {
       for (ptrdiff_t state = 0; state < states; state += kTile) {
         const ptrdiff_t row = segment * states + state;
-        for (ptrdiff_t category = 0; category < shape.categories; ++category) {
+        for (ptrdiff_t category = 0; category < Categories(shape); ++category) {
           for (int lane = 0; lane < kLanes; lane += kWidth) {
             V sums[kOrders][kTile];
             COPPICE_UNROLL
@@ -299,13 +321,13 @@ struct Pruning {
                     Load(spectrum.projectors + ((row + i) * terms + k) * kLanes + lane);
                 COPPICE_UNROLL
                 for (int order = 0; order < kOrders; ++order) {
-                  sums[order][i] = Fma(All(scratch[order * padded + category * terms + k]),
+                  sums[order][i] = Fma(All(weights[order * padded + category * terms + k]),
                                        projector, sums[order][i]);
                 }
               }
             }
             double* to =
-                out + ((segment * shape.categories + category) * states + state) * kLanes + lane;
+                out + ((segment * Categories(shape) + category) * states + state) * kLanes + lane;
             COPPICE_UNROLL
             for (ptrdiff_t i = 0; i < kTile; ++i) {
               sums[0][i] = hn::ZeroIfNegative(sums[0][i]);

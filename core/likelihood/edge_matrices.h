@@ -41,14 +41,14 @@ class EdgeMatrices {
     for (Edge& edge : edges_) edge.distance = -1;
   }
 
-  // Gives `input` the edge's matrix.
+  // Gives `input` the edge's matrix, which is ready once the transitions are flushed.
   void Across(Transitions& transitions, int edge, double distance, bool from_above,
               Plan::Input& input) {
     Edge& cached = edges_[edge];
     double* matrix = &matrices_[cached.offset];
     from_above = from_above && !transitions.process().reversible;
     if (cached.distance != distance || cached.from_above != from_above) {
-      transitions.Fill(distance, cached.segments, from_above, false, 0, matrix);
+      transitions.Queue({distance, matrix, cached.segments}, from_above);
       cached.distance = distance;
       cached.from_above = from_above;
     }
@@ -60,7 +60,7 @@ class EdgeMatrices {
   void Trial(Transitions& transitions, int place, int edge, double distance, double pace,
              bool from_above, Plan::Input& input) {
     double* matrix = &trials_[place * trial_size_];
-    transitions.Fill(distance, edges_[edge].segments, from_above, true, pace, matrix);
+    transitions.FillWithDerivatives({distance, matrix, edges_[edge].segments}, from_above, pace);
     input.matrix = matrix;
     input.order_stride = edges_[edge].segments * segment_size_;
   }

@@ -153,7 +153,7 @@ Plan::Plan(const SiteBlocks& sites, Shape shape, int kept_slots, ThreadPool* poo
   }
 }
 
-void Plan::Start(const Transitions& transitions) {
+void Plan::Start(Transitions& transitions) {
   transitions_ = &transitions;
   updates_.clear();
   cost_per_block_ = 0;
@@ -186,6 +186,7 @@ void Plan::EndAtNode(const std::array<Input, 3>& inputs) {
 }
 
 Plan::Sums Plan::Run(int orders, std::span<double> by_pattern) {
+  transitions_->Flush();
   const int junction_cost =
       at_edge_ ? Cost(junction_[1]) : Cost(junction_[0]) + Cost(junction_[1]) + Cost(junction_[2]);
   const int64_t work =

@@ -39,7 +39,7 @@ class Plan {
   // `pool`, which may be null, shares out the chunks of a long plan.
   Plan(const SiteBlocks& sites, Shape shape, int kept_slots, ThreadPool* pool);
 
-  void Start(const Transitions& transitions);
+  void Start(Transitions& transitions);
   // `out` comes with its slot.
   void AddUpdate(const Input& a, const Input& b, Partial& out);
   void EndAtEdge(const Partial& near, const Input& far);
@@ -70,7 +70,7 @@ class Plan {
 
   const SiteBlocks& sites_;
   ThreadPool* pool_;
-  const Transitions* transitions_ = nullptr;
+  Transitions* transitions_ = nullptr;
   int chunk_blocks_, chunks_, kept_slots_;
   size_t entries_, slot_size_;  // Of one chunk of one partial, without and with its exponents.
   std::vector<uint8_t> ends_run_;

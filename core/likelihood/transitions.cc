@@ -19,8 +19,9 @@ double SumOver(StateSet set, const double* values) {
 void Transitions::Assign(Process process, const SiteBlocks& sites, Simd simd) {
   process_ = std::move(process);
   sites_ = &sites;
-  kernels_ = &KernelsFor(process_.num_states, simd);
+  
   shape_ = {process_.num_states, static_cast<int>(process_.category_rates.size())};
+  kernels_ = &KernelsFor(shape_, simd);
   const size_t states = shape_.states, terms = process_.eigenvalues.size();
   const int segments = (static_cast<int>(sites.code_sets.size()) + kLanes - 1) / kLanes;
 
@@ -30,7 +31,7 @@ void Transitions::Assign(Process process, const SiteBlocks& sites, Simd simd) {
       speeds_.push_back(std::min(eigenvalue * rate, 0.0));
   }
   speeds_.resize((speeds_.size() + kLanes - 1) / kLanes * kLanes, 0);
-  scratch_.resize(3 * speeds_.size());
+  scratch_.assign(3 * speeds_.size(), 0);
   identity_.resize(segments * states * kLanes);
   projectors_.resize(identity_.size() * terms);
   for (size_t row = 0; row < states; ++row) {
@@ -87,8 +88,8 @@ void Transitions::Spread(const double* row, int segments, size_t stride, double*
   }
 }
 
-void Transitions::FillPlainly(double distance, int segments, bool transpose, int orders,
-                              double pace, double* out) const {
+void Transitions::FillPlainly(const MatrixJob& job, bool transpose, int orders, double pace) const {
+ const auto [distance, out, segments] = job;
   const size_t states = shape_.states, stride = static_cast<size_t>(rows()) * kLanes;
   std::vector<double> matrix(states * states), next(matrix.size()), row(states);
   for (size_t category = 0; category < shape_.categories; ++category) {

@@ -32,15 +32,27 @@ class Transitions {
   // Each lane's likelihood as an invariant site; null without +I.
   const double* invariant() const { return process_.invariant > 0 ? invariant_.data() : nullptr; }
 
-  // Writes P, and with `derivatives` also P' and P'' in a variable that moves the distance at
-  // `pace`.
-  void Fill(double distance, int segments, bool from_above, bool derivatives, double pace,
-            double* out) {
-    if (spectrum_.terms > 0 && (process_.reversible || !from_above)) {
-      kernels_->matrix[derivatives ? 1 : 0](shape_, spectrum_, segments, distance, pace,
-                                            scratch_.data(), out);
+  // Queues P for an edge. Flush writes all that are queued.
+  void Queue(const MatrixJob& job, bool from_above) {
+    if (Spectral(from_above)) {
+      jobs_.push_back(job);
     } else {
-      FillPlainly(distance, segments, from_above, derivatives ? 3 : 1, pace, out);
+      FillPlainly(job, from_above, 1, 0);
+    }
+  }
+  void Flush() {
+    if (jobs_.empty()) return;
+    const size_t needed = (jobs_.size() + 2) * speeds_.size();
+    if (scratch_.size() < needed) scratch_.resize(needed, 0);
+    kernels_->matrices(shape_, spectrum_, jobs_.data(), static_cast<int>(jobs_.size()), scratch_.data());
+    jobs_.clear();
+  }
+  // Writes P, P' and P'' in a variable that moves the distance at `pace`.
+  void FillWithDerivatives(const MatrixJob& job, bool from_above, double pace) {
+    if (Spectral(from_above)) {
+      kernels_->matrix_derivatives(shape_, spectrum_, job, pace, scratch_.data());
+    } else {
+      FillPlainly(job, from_above, 3, pace);
     }
   }
 
@@ -54,8 +66,8 @@ class Transitions {
  private:
   // Writes a matrix's row, and its sums over ambiguous codes, to segments that are `stride` apart.
   void Spread(const double* row, int segments, size_t stride, double* out) const;
-  void FillPlainly(double distance, int segments, bool transpose, int orders, double pace,
-                   double* out) const;
+  bool Spectral(bool from_above) const { return spectrum_.terms > 0 && (process_.reversible || !from_above); }
+  void FillPlainly(const MatrixJob& job, bool transpose, int orders, double pace) const;
   void BoundLosses();
 
   Process process_;
@@ -65,6 +77,7 @@ class Transitions {
   Spectrum spectrum_;
   AlignedVector<double> speeds_, identity_, projectors_, scratch_, root_matrix_, invariant_;
   std::vector<double> state_weights_;
+  std::vector<MatrixJob> jobs_;
   double fastest_ = 1;
   int base_bits_ = 0, steps_ = 1;
 };

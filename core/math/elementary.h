@@ -57,6 +57,18 @@ inline double Log(double x) {
   return k * series::kLn2High + (2 * s + (s * z * (low + z4 * high) + k * series::kLn2Low));
 }
 
+// For x that is zero or a positive normal number. A third of the exponent is a start good to 4%,
+// and each of Halley's steps cubes the error.
+inline double CubeRoot(double x) {
+  if (x == 0) return 0;
+  auto root = std::bit_cast<double>(std::bit_cast<uint64_t>(x) / 3 + 0x2a9f7893782da1ce);
+  for (int step = 0; step < 3; ++step) {
+    const double cube = root * root * root;
+    root *= (cube + 2 * x) / (2 * cube + x);
+  }
+  return root;
+}
+
 double Log1p(double x);
 // For x >= 0.
 double Pow(double x, double y);

@@ -55,7 +55,9 @@ void Walker::Begin(const Chain& chain) {
 }
 
 void Walker::Iterate(Chain& chain, const Tuning& tuning, Phase phase) {
-  const MoveContext context{posterior_, chain.random, tuning.memory, phase};
+  const MoveContext context{
+      posterior_, chain.random, tuning.memory, phase,
+      phase == Phase::kAdapt && Learnable(arena_.target) ? &chain.near_misses : nullptr};
   const bool sweep = TakeDue(chain.due[kSweep], tuning.schedule.sweeps) > 0;
   if (sweep) SweepAndFollow(context, chain, tuning);
   // Whole trees stand in for a sweep, but not for moves on the parameters.
@@ -123,7 +125,7 @@ void Walker::ProposeWholeTrees(const MoveContext& context, const TreeDistributio
   // No proposal could return to a tree that the distribution lacks.
   if (!(log_proposal_ > -kInfinity)) {
     tally.tried += count;
-    tally.work += count * std::max(tally.work / tally.tried, static_cast<double>(drawing));
+    tally.impossible += count;
     return;
   }
   for (int i = 0; i < count; ++i) {

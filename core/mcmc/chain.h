@@ -12,7 +12,7 @@ namespace coppice {
 
 // All of one chain, as a value.
 struct Chain {
-  void Fields(auto& archive) { archive(state, random, steps, due, tallies, sweeps_made, power); }
+  void Fields(auto& archive) { archive(state, random, steps, due, tallies, sweeps_made, power, near_misses); }
 
   State state;
   Random random;
@@ -20,6 +20,7 @@ struct Chain {
   std::array<double, kMoveKinds> due = {};  // What fractional schedules have carried over.
   Tallies tallies;
   double sweeps_made = 0;
+  RunDraws near_misses;
   double power = 1;  // Of the likelihood.
 };
 

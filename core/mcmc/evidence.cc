@@ -13,6 +13,7 @@ namespace coppice {
 namespace {
 
 constexpr int kChains = 8;
+constexpr int64_t kPilot = 64;
 constexpr double kWarmUpGoal = 300;
 
 using Traces = std::vector<std::vector<double>>;
@@ -192,10 +193,8 @@ absl::StatusOr<Evidence> WalkToPrior(Ensemble& ensemble, WarmUp& warm_up, int64_
     Draws settling = ensemble.NoDraws(kChains), draws = ensemble.NoDraws(kChains);
     draws.iterations_per_draw = settling.iterations_per_draw =
         static_cast<int>(1 + iterations / 1024);
-    RETURN_IF_ERROR(run(Phase::kAdapt, iterations / 4, settling));
-    std::vector<const RunDraws*> runs;
-    for (const RunDraws& one : settling.runs) runs.push_back(&one);
-    tuning.Learn(ensemble.target(), ensemble.arena().blocks, runs, false);
+    RETURN_IF_ERROR(run(Phase::kAdapt, std::min(iterations / 4, 100 + iterations / 16), settling));
+    tuning.Learn(ensemble.target(), ensemble.arena().blocks, settling.runs);
     RETURN_IF_ERROR(run(Phase::kFrozen, iterations, draws));
 
     std::vector<double> weights = draws.Column(1);
@@ -210,11 +209,11 @@ absl::StatusOr<Evidence> WalkToPrior(Ensemble& ensemble, WarmUp& warm_up, int64_
       by_chain[i / draws.runs[0].size()] += (weights[i] / ratio.mean - 1) / length;
     hooks.progress(1 - std::sqrt(std::sqrt(power)), "stepping stones");
   }
-  // A chain that lags does so at many stones, which the spread between the chains shows.
+  // A chain that lags does so at many stones, which shows as a spread between the chains.
   const double between =
       std::inner_product(by_chain.begin(), by_chain.end(), by_chain.begin(), 0.0) /
       (kChains * (kChains - 1));
-  evidence.standard_error = std::max(std::sqrt(std::max(variance, between)), 1e-9);
+  evidence.standard_error = std::max(std::sqrt(between > 2 * variance ? between : variance), 1e-9);
   for (int i = 0; i < kChains; ++i) warm_up.chains[i].random = chains[i].random;
   return evidence;
 }
@@ -234,17 +233,20 @@ absl::StatusOr<Evidence> EstimateEvidence(const Model& model, uint64_t seed, dou
     hooks.notice(
         "The learned distribution does not cover this posterior, so the slower stepping-stone "
         "method is used.");
-    // A short passage finds the length of the one that counts.
-    constexpr int64_t kPilot = 64;
-    int64_t iterations = kPilot;
-    for (int passage = 0; passage < 3 && !evidence.converged; ++passage) {
+    // A short passage finds the length of the first that counts. Those that count are averaged.
+    ASSIGN_OR_RETURN(evidence, WalkToPrior(ensemble, warm_up, kPilot, hooks));
+    double error = evidence.standard_error, basis = kPilot, made = 0, sum = 0, variance = 0;
+    for (int passage = 0; passage < 4 && !evidence.converged; ++passage) {
+      const double wanted = basis * Square(error / target_error) - made;
+      const int64_t iterations = 4 * static_cast<int64_t>(std::clamp(wanted, std::max<double>(2 * kPilot, made / 4), 1000 * basis) / 4);
       ASSIGN_OR_RETURN(evidence, WalkToPrior(ensemble, warm_up, iterations, hooks));
-      evidence.converged = passage > 0 && evidence.standard_error <= 1.3 * target_error;
-      iterations =
-          4 *
-          static_cast<int64_t>(
-              static_cast<double>(iterations) *
-              std::clamp(1.2 * Square(evidence.standard_error / target_error), 2.0, 1000.0) / 4);
+      const auto weight = static_cast<double>(iterations);
+      basis = made += weight;
+      sum += weight * evidence.log_marginal_likelihood;
+      variance += Square(weight * evidence.standard_error);
+      evidence.log_marginal_likelihood = sum / made;
+      evidence.standard_error = error = std::sqrt(variance) / made;
+      evidence.converged = error <= 1.2 * target_error;
     }
   }
   evidence.converged = evidence.converged && warm_up.verdict.runs_agree;

@@ -23,7 +23,7 @@ int WarmUpChains(const Model& model, int runs) {
                   model.num_taxa > 16 && model.num_taxa <= 100 && !model.fixed_topology ? 8 : 4);
 }
 
-double WarmUpGoal(double ess) { return std::clamp(ess / 8, 80.0, 400.0); }
+double WarmUpGoal(double ess) { return std::clamp(ess / 20, 80.0, 400.0); }
 
 }  // namespace
 
@@ -61,7 +61,7 @@ class Sampler::Engine {
     settings_.ess = ess;
     if (!std::exchange(finished_, false)) return;
     if (!sampling_) {
-      warm_up_.Reopen(ensemble_, std::exchange(warm_up_.draws, {}));
+      warm_up_.Prolong(ensemble_);
       return;
     }
     limit_ = static_cast<double>(iteration_) + kMostIterationsPerEss * ess;
@@ -104,6 +104,7 @@ class Sampler::Engine {
     sampling_ = true;
     draws_ = ensemble_.NoDraws(settings_.runs);
     warm_up_.earlier = {};
+    for (RunDraws& misses : warm_up_.near_misses) misses = {};
     iteration_ = 0;
     limit_ = kMostIterationsPerEss * std::max(settings_.ess, 100.0);
     // Warm-up's estimate is on the high side, as the tuning has improved since.

@@ -41,7 +41,7 @@ Distances MeasureDistances(const Target& target, const std::vector<double>& valu
   distances.resolution =
       sites == 0 ? typical : std::min(1 / (sites * speed), target.dated() ? kInfinity : typical);
 
-  const Kernels &kernels = KernelsFor(bits.states), &plain = KernelsFor(1);
+  const Kernels &kernels = KernelsFor({bits.states}), &plain = KernelsFor({1});
   for (int a = 0; a < tips; ++a) {
     for (int b = 0; b < a; ++b) {
       double distance = distances.resolution * random.Uniform();

@@ -13,7 +13,7 @@ namespace coppice {
 namespace {
 
 constexpr int kChains = 4;
-constexpr double kWarmUpGoal = 40, kFewestDraws = 120;
+constexpr double kWarmUpGoal = 12, kFewestDraws = 120;
 // The topologies whose errors are watched.
 constexpr int kLeaders = 3;
 
@@ -111,18 +111,26 @@ int64_t PlannedIterations(const Outlook& outlook, double iterations_per_draw,
 absl::StatusOr<TopologyDraws> SampleTopologies(const Model& model, uint64_t seed,
                                                absl::FunctionRef<void(const Tree&)> visit,
                                                absl::FunctionRef<bool()> stopped) {
+  
   Ensemble ensemble(model, 1);
   ASSIGN_OR_RETURN(WarmUp warm_up, WarmUp::Start(ensemble, seed, kChains, kWarmUpGoal));
   RETURN_IF_ERROR(warm_up.Finish(ensemble, stopped));
   TopologyDraws draws;
+  
   TopologyKeys keys;
   // A length is fixed before its draws are made. Draws that belie it are dropped, and set the next.
   constexpr int kAttempts = 4;
   constexpr double kLargestError = 0.04;
-  int64_t iterations =
-      PlannedIterations(Outlook(KeysOf(warm_up.draws)), warm_up.draws.iterations_per_draw,
-                        warm_up.work_per_iteration);
-  for (int attempt = 1; attempt <= kAttempts && !draws.converged; ++attempt) {
+  int64_t iterations = 0;
+  while (true) {
+    iterations = PlannedIterations(Outlook(KeysOf(warm_up.draws)),
+                                   warm_up.draws.iterations_per_draw, warm_up.work_per_iteration);
+    // A long run repays better proposals, and deserves a better estimate of its length.
+    if (iterations < 12 * warm_up.length) break;
+    warm_up.Prolong(ensemble);
+    RETURN_IF_ERROR(warm_up.Finish(ensemble, stopped));
+  }
+  for (int attempt = 1;; ++attempt) {
     draws = {};
     draws.unranked.resize(kChains);
     draws.log_likelihood.resize(kChains);
@@ -141,6 +149,9 @@ absl::StatusOr<TopologyDraws> SampleTopologies(const Model& model, uint64_t seed
     const Outlook outlook(draws.unranked);
     draws.converged =
         outlook.worst_error < kLargestError && PrecisionOf(draws.log_likelihood).rhat < 1.2;
+    if (draws.converged || attempt == kAttempts) break;
+    warm_up.Prolong(ensemble);
+    RETURN_IF_ERROR(warm_up.Finish(ensemble, stopped));
     iterations =
         std::max(2 * iterations, PlannedIterations(outlook, 1, warm_up.work_per_iteration));
   }

@@ -11,7 +11,9 @@
 #include "core/moves/tree_distribution.h"
 #include "core/summary/draws.h"
 
+
 namespace coppice {
+
 
 // The moves that share out an iteration's work.
 enum MoveKind : uint8_t { kSweep, kRegraft, kWholeTree, kMoveKinds };
@@ -21,7 +23,8 @@ using Tallies = std::array<Tally, kMoveKinds>;
 struct Schedule {
   void Fields(auto& archive) { archive(interchanges, sweeps, regrafts, whole_trees); }
   // Shares out the work by what each move achieved for its counted cost, in `sweeps_made` sweeps.
-  void Tune(const Tallies& tallies, double sweeps_made, int num_nodes);
+  // `probe` counts the last of the whole trees, which came from the latest distribution.
+  void Tune(const Tallies& tallies, const Tally& probe, double sweeps_made, int num_nodes);
 
   bool interchanges = true;
   double sweeps = 1;       // For each iteration; at most 1.
@@ -32,9 +35,9 @@ struct Schedule {
 // All that warm-up learns. Every chain reads the same one.
 struct Tuning {
   void Fields(auto& archive) { archive(memory, trees, shapes, schedule); }
-  // The first stages' draws, which still climb, are too poor to give `whole_trees`.
-  void Learn(const Target& target, std::span<const ParameterBlock> blocks,
-             std::span<const RunDraws* const> draws, bool whole_trees);
+  // Learns all but the schedule and the trees.
+  void Learn(const Target& target, std::span<const ParameterBlock> blocks, std::span<const RunDraws> draws);
+  void LearnTrees(const Target& target, std::span<const RunDraws> draws, std::span<const RunDraws> near_misses);
 
   CladeMemory memory;
   TreeDistribution trees;
@@ -45,8 +48,7 @@ struct Tuning {
 // Whether a TreeDistribution can describe the target's trees.
 bool Learnable(const Target& target);
 
-// What the learned ages are conditioned on.
-double Covariate(const Target& target, const std::vector<double>& values);
+
 
 }  // namespace coppice
 

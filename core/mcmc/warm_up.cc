@@ -9,7 +9,10 @@
 namespace coppice {
 namespace {
 
-constexpr int64_t kClimbLength = 4, kLongestStage = int64_t{1} << 15, kMostDraws = 1024;
+constexpr int64_t kClimbLength = 3, kLongestStage = int64_t{1} << 15, kMostDraws = 1024;
+constexpr double kProbes = 12;
+// For each iteration. Only sweeps find new clades.
+constexpr double kLeastSweeps = 0.15;
 
 }  // namespace
 
@@ -63,16 +66,25 @@ void WarmUp::EndStage(Ensemble& ensemble) {
     finished = (verdict.runs_agree && verdict.min_ess >= goal) || length >= kLongestStage;
   }
   Learn(ensemble);
-  if (finished) return;
-  if (stage > 1) ReplaceLaggards();
+  if (finished) {
+    recent.clear();
+  } else {
+    if (stage > 1) ReplaceLaggards();
+    Prolong(ensemble);
+  }
+}
+
+void WarmUp::Prolong(Ensemble& ensemble) {
+  finished = false;
+  recent = draws.runs;
+  tuning.schedule.sweeps = std::max(tuning.schedule.sweeps, kLeastSweeps);
   BeginStage(ensemble);
 }
 
 void WarmUp::Reopen(Ensemble& ensemble, Draws more) {
-  earlier = std::exchange(draws, std::move(more));
+  recent = std::exchange(draws, std::move(more)).runs;
   Learn(ensemble);
-  finished = false;
-  BeginStage(ensemble);
+  Prolong(ensemble);
 }
 
 void WarmUp::BeginStage(Ensemble& ensemble) {
@@ -83,23 +95,41 @@ void WarmUp::BeginStage(Ensemble& ensemble) {
   draws.iterations_per_draw = static_cast<int>(std::max<int64_t>(length / kMostDraws, 1));
 }
 
-void WarmUp::Learn(const Ensemble& ensemble) {
-  std::vector<const RunDraws*> runs;
-  for (const RunDraws& run : draws.runs) runs.push_back(&run);
-  if (stage > 2) {
-    for (const RunDraws& run : earlier.runs) runs.push_back(&run);
+void WarmUp::Learn(Ensemble& ensemble) {
+  // The first two stages still climb, so only the next learns from them.
+  if (stage <= 2) recent.clear();
+  near_misses.erase(near_misses.begin(), near_misses.end() - (stage > 2 ? std::ssize(chains) : 0));
+  recent.insert(recent.end(), draws.runs.begin(), draws.runs.end());
+  for (Chain& chain : chains) {
+    near_misses.push_back(std::exchange(chain.near_misses, {}));
+    while (near_misses.back().size() > 24 + length / 2) near_misses.back().KeepEveryOther();
   }
-  const Model& model = ensemble.target().model();
-  tuning.Learn(ensemble.target(), ensemble.arena().blocks, runs, stage > 1);
+  const Target& target = ensemble.target();
+  tuning.Learn(target, ensemble.arena().blocks, recent);
+  if (stage > 0 && Learnable(target)) tuning.LearnTrees(target, recent, near_misses);
 
   Tallies tallies;
   double sweeps = 0;
-  for (Chain& chain : chains) {
-    for (int kind = 0; kind < kMoveKinds; ++kind)
-      tallies[kind] += std::exchange(chain.tallies[kind], {});
-    sweeps += std::exchange(chain.sweeps_made, 0);
+  const auto collect = [&] {
+    for (Chain& chain : chains) {
+      for (int kind = 0; kind < kMoveKinds; ++kind)
+        tallies[kind] += std::exchange(chain.tallies[kind], {});
+      sweeps += std::exchange(chain.sweeps_made, 0);
+    }
+  };
+  collect();
+  const Tally before = tallies[kWholeTree];
+  if (!tuning.trees.empty()) {
+    // A sweep comes first, as the chains now stand on trees that were learned from.
+    tuning.schedule.sweeps = 1;
+    tuning.schedule.whole_trees = kProbes;
+    ensemble.Advance(chains, tuning, Phase::kAdapt, 0, 1, [](int, int64_t, Posterior&) {});
+
+    collect();
   }
-  tuning.schedule.Tune(tallies, sweeps, 2 * model.num_taxa);
+  const Tally probe{tallies[kWholeTree].tried - before.tried,
+                    tallies[kWholeTree].accepted - before.accepted};
+  tuning.schedule.Tune(tallies, probe, sweeps, 2 * target.model().num_taxa);
 }
 
 // A chain far below the best is on a local peak of no weight. It starts again from the best.
@@ -107,7 +137,8 @@ void WarmUp::ReplaceLaggards() {
   std::vector<Regression> heights(chains.size());
   for (size_t chain = 0; chain < chains.size(); ++chain) {
     const RunDraws& run = draws.runs[chain];
-    for (int draw = run.size() / 2; draw < run.size(); ++draw) heights[chain].Add(run.Row(draw)[1]);
+    for (int draw = run.size() / 2; draw < run.size(); ++draw)
+      heights[chain].Add(1, run.Row(draw)[1]);
   }
   const auto best = std::ranges::max_element(heights, {}, &Regression::Mean) - heights.begin();
   const double spread = std::sqrt(chains[best].state.tree.num_nodes());

@@ -23,20 +23,23 @@ struct WarmUp {
   // Cuts further iterations of these chains into rounds.
   absl::Status InRounds(int64_t from, int64_t to, absl::FunctionRef<bool()> stopped,
                         absl::FunctionRef<void(int64_t from, int64_t to)> round) const;
-  // Goes on with a longer stage, learning also from `more`.
+  // Goes on with a longer stage.
+  void Prolong(Ensemble& ensemble);
+  // The same, after learning from `more`.
   void Reopen(Ensemble& ensemble, Draws more);
   // The iterations of one chain that make an effective draw, as the last stage found.
   double IterationsPerEffectiveDraw() const;
 
   void Fields(auto& archive) {
-    archive(chains, tuning, draws, earlier, verdict, goal, stage, length, done, work_per_iteration,
-            finished);
+    archive(chains, tuning, draws, earlier, recent, near_misses, verdict, goal, stage, length, done,
+            work_per_iteration, finished);
   }
 
   std::vector<Chain> chains;
   Tuning tuning;
-  Draws draws, earlier;  // Of this stage and the one before.
-  Verdict verdict;       // Of the last stage that was long enough to judge.
+  Draws draws, earlier;                       // Of this stage and the one before.
+  std::vector<RunDraws> recent, near_misses;  // What the tuning was learned from.
+  Verdict verdict;                            // Of the last stage that was long enough to judge.
   double goal = 0;
   int stage = 0;
   int64_t length = 0, done = 0;  // Iterations of this stage.
@@ -46,7 +49,7 @@ struct WarmUp {
  private:
   void EndStage(Ensemble& ensemble);
   void BeginStage(Ensemble& ensemble);
-  void Learn(const Ensemble& ensemble);
+  void Learn(Ensemble& ensemble);
   void ReplaceLaggards();
 };
 

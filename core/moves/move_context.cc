@@ -2,6 +2,21 @@
 
 namespace coppice {
 
+double Covariate(const Target& target, const std::vector<double>& values) {
+  return target.sampled(target.model().rate) ? Log(values[target.offset(target.model().rate)]) : kNaN;
+}
+
+bool MoveContext::DecideTopology(double log_hastings) const {
+  constexpr double kNear = -6;
+  constexpr int kMostNearMisses = 400;
+  if (near_misses == nullptr || near_misses->size() >= kMostNearMisses) return Decide(log_hastings);
+  const double log_ratio = posterior.LogRatio(log_hastings);
+  if (log_ratio > kNear && log_ratio < 0) {
+    near_misses->Append(tree(), std::array{Exp(log_ratio), Covariate(posterior.target(), posterior.state().values)});
+  }
+  return posterior.Settle(log_ratio, random);
+}
+
 Hump MoveContext::FitLength(int edge) const {
   double start = phase == Phase::kClimb ? tree().length[edge] : Recall(edge).typical;
   if (start == 0) start = model().tree_prior.branch.Typical(tree().num_nodes() - 1);

@@ -8,18 +8,21 @@
 #include "core/moves/hump.h"
 #include "core/posterior/posterior.h"
 #include "core/random/random.h"
+#include "core/summary/draws.h"
 
 namespace coppice {
 
 struct Tally {
-  void Fields(auto& archive) { archive(tried, accepted, work); }
+  void Fields(auto& archive) { archive(tried, accepted, work, impossible); }
   Tally& operator+=(const Tally& other) {
     tried += other.tried;
     accepted += other.accepted;
     work += other.work;
+    impossible += other.impossible;
     return *this;
   }
   double tried = 0, accepted = 0, work = 0;
+  double impossible = 0;  // Of those tried, the moves that could not be proposed and cost nothing.
 };
 
 enum class Phase : uint8_t {
@@ -35,6 +38,8 @@ struct MoveContext {
   bool Decide(double log_hastings) const {
     return posterior.Decide(phase == Phase::kClimb ? 0 : log_hastings, random);
   }
+  // Decide, for a change of topology.
+  bool DecideTopology(double log_hastings) const;
   const CladeMemory::Entry& Recall(int node) const { return memory.Find(posterior.SplitKey(node)); }
 
   // Proposals that depend on the rest of the state, and not on the length, age or rate itself.
@@ -57,7 +62,13 @@ struct MoveContext {
   Random& random;
   const CladeMemory& memory;
   Phase phase = Phase::kFrozen;
+  // If given, takes the rejected trees that were nearly accepted, each with its chance of that
+  // and its Covariate. They show warm-up many more topologies than the chains visit.
+  RunDraws* near_misses = nullptr;
 };
+
+// What the learned ages are conditioned on; NaN if nothing.
+double Covariate(const Target& target, const std::vector<double>& values);
 
 // The ages between which an inner node may lie.
 inline double OlderChildAge(const Tree& tree, int node) {

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/moves/regression.h"
 #include "core/moves/tree_size.h"
 
 namespace coppice {
@@ -81,8 +82,7 @@ std::vector<double> Ellipsoid::Restore(std::span<const double> standard) const {
 
 double Ellipsoid::LogDensity(std::span<const double> standard) const {
   const auto size = static_cast<double>(mean.size());
-  double sum = LogGamma((kFreedom + size) / 2) - LogGamma(kFreedom / 2) -
-               size / 2 * Log(kFreedom * std::numbers::pi);
+  double sum = LogStudentConstant(kFreedom, size);
   for (size_t i = 0; i < mean.size(); ++i) sum -= Log(factor[i * mean.size() + i]);
   return sum - (kFreedom + size) / 2 * Log1p(SquaredNorm(standard) / kFreedom);
 }

@@ -24,7 +24,7 @@ bool RegraftWithAge(const MoveContext& context, int subtree, int onto, double lo
     return false;
   }
   context.posterior.SetAge(joint, age);
-  return context.Decide(log_hastings - hump.LogDensity(age));
+  return context.DecideTopology(log_hastings - hump.LogDensity(age));
 }
 
 // Two edges merge and one is cut at a uniform point; the Jacobian is the ratio of their lengths.
@@ -45,14 +45,14 @@ bool RegraftWithLength(const MoveContext& context, int subtree, int onto, double
   const Hump hump = context.FitLength(subtree);
   const double length = hump.Draw(context.random);
   posterior.SetLength(subtree, length);
-  return context.Decide(log_hastings - hump.LogDensity(length));
+  return context.DecideTopology(log_hastings - hump.LogDensity(length));
 }
 
 }  // namespace
 
 Regrafter::Regrafter(const SiteBits& bits, int num_tips)
     : bits_(bits),
-      kernels_(KernelsFor(bits.states)),
+      kernels_(KernelsFor({bits.states})),
       storage_(bits.size() * 4 * num_tips),
       below_(2 * static_cast<size_t>(num_tips)),
       above_(below_.size()) {

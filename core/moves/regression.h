@@ -3,10 +3,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "core/math/elementary.h"
 
 namespace coppice {
+
+// The log density at the centre of a standard multivariate t distribution.
+inline double LogStudentConstant(double freedom, double dimension) {
+  return LogGamma((freedom + dimension) / 2) - LogGamma(freedom / 2) - dimension / 2 * Log(freedom * std::numbers::pi);
+}
 
 // A normal distribution whose mean is linear in two predictors.
 struct Conditional {
@@ -20,20 +26,23 @@ struct Conditional {
 // variance.
 class Regression {
  public:
-  void Add(double y, double x1 = 0, double x2 = 0) {
-    ++n_;
-    y_ += y, a_ += x1, b_ += x2;
-    yy_ += y * y, aa_ += x1 * x1, bb_ += x2 * x2;
-    ay_ += x1 * y, by_ += x2 * y, ab_ += x1 * x2;
+  void Add(double weight, double y, double x1 = 0, double x2 = 0) {
+    n_ += weight, nn_ += weight * weight;
+    const double wy = weight * y, wa = weight * x1, wb = weight * x2;
+    y_ += wy, a_ += wa, b_ += wb;
+    yy_ += wy * y, aa_ += wa * x1, bb_ += wb * x2;
+    ay_ += wa * y, by_ += wb * y, ab_ += wa * x2;
   }
 
-  double count() const { return n_; }
+  double total_weight() const { return n_; }
+  // The number of equal weights that would be as good.
+  double count() const { return n_ * n_ / nn_; }
   double Mean() const { return y_ / n_; }
-  double ShrunkMean() const { return y_ / (n_ + 4); }
+  double ShrunkMean() const { return Mean() * count() / (count() + 2); }
   double Variance() const { return std::max(yy_ / n_ - Square(Mean()), 0.0); }
 
   Conditional Solve(double fallback_variance, double widening) const {
-    const double a = a_ / n_, b = b_ / n_, y = Mean(), ridge = 1 + 25 / n_;
+    const double a = a_ / n_, b = b_ / n_, y = Mean(), ridge = 1 + 12 / count();
     const double aa = std::max(aa_ / n_ - a * a, 0.0), bb = std::max(bb_ / n_ - b * b, 0.0);
     const double ab = ab_ / n_ - a * b, ay = ay_ / n_ - a * y, by = by_ / n_ - b * y;
     // A predictor that is constant to rounding gets no slope.
@@ -43,13 +52,13 @@ class Regression {
     result.second = (da * by - ab * ay) / (da * db - ab * ab);
     result.intercept = ShrunkMean() - result.first * a - result.second * b;
     const double residual = std::max(Variance() - result.first * ay - result.second * by, 0.0);
-    result.sd = widening * std::sqrt((n_ * residual + 10 * fallback_variance) / (n_ + 10));
+    result.sd = widening * std::sqrt((count() * residual + 8 * fallback_variance) / (count() + 7));
     result.log_sd = Log(result.sd);
     return result;
   }
 
  private:
-  double n_ = 0, y_ = 0, a_ = 0, b_ = 0, yy_ = 0, aa_ = 0, bb_ = 0, ay_ = 0, by_ = 0, ab_ = 0;
+  double n_ = 0, nn_ = 0, y_ = 0, a_ = 0, b_ = 0, yy_ = 0, aa_ = 0, bb_ = 0, ay_ = 0, by_ = 0, ab_ = 0;
 };
 
 }  // namespace coppice

@@ -36,13 +36,13 @@ class Coordinate {
   double value() const { return (dated_ ? context_.tree().age : context_.tree().length)[node_]; }
   Hump Fit() const { return dated_ ? context_.FitAge(node_) : context_.FitLength(node_); }
 
-  bool Propose(const Hump& hump, double value, double log_hastings) const {
+  bool Propose(const Hump& hump, double value, double log_hastings, bool new_topology = false) const {
     if (!hump.Holds(value)) {
       context_.posterior.RollBack();
       return false;
     }
     Set(value);
-    return context_.Decide(log_hastings);
+    return new_topology ? context_.DecideTopology(log_hastings) : context_.Decide(log_hastings);
   }
 
   void Set(double value) const {
@@ -72,7 +72,7 @@ class Coordinate {
     ++tally.tried;
     const Hump other = Fit();
     const double fresh = other.Draw(context_.random);
-    if (Propose(other, fresh, log_chances + hump.LogDensity(old) - other.LogDensity(fresh)))
+    if (Propose(other, fresh, log_chances + hump.LogDensity(old) - other.LogDensity(fresh), true))
       ++tally.accepted;
   }
 

@@ -10,7 +10,7 @@ namespace coppice {
 namespace {
 
 // Rare divisions are proposed more often than they were seen, and coordinates more widely.
-constexpr double kFlattening = 0.85, kWidening = 1.04;
+constexpr double kFlattening = 0.8, kWidening = 1.04;
 
 uint64_t DivisionKey(uint64_t a, uint64_t b) { return Mix(a) + Mix(b); }
 
@@ -38,7 +38,7 @@ bool TreeDistribution::LayOut(const FlatTree& tree, Scratch& scratch, auto&& fin
     } else {
       size = tree.length[i == 0 && !rooted_ ? 0 : source];
     }
-    nodes[i].coordinate = size == 0 ? 0 : Pow(size, 1.0 / 3);
+    nodes[i].coordinate = CubeRoot(size);
     if (a == kNone) continue;
     if (NodeKey(tree, a, all_tips_) > NodeKey(tree, b, all_tips_)) std::swap(a, b);
     const int division = nodes[i].division =
@@ -56,8 +56,9 @@ void TreeDistribution::ForEachCoordinate(std::span<Node> nodes, double covariate
   if (dated_) {
     for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
       if (node->division == kNone) continue;
-      const double base = std::max(nodes[node->children].age, nodes[node->children + 1].age);
-      visit(*node, node->division, 0, base, covariate);
+      const auto [younger, base] =
+          std::minmax(nodes[node->children].age, nodes[node->children + 1].age);
+      visit(*node, node->division, 0, base, std::isnan(covariate) ? younger : covariate);
       node->age = base + Cube(node->coordinate);
     }
     return;
@@ -70,19 +71,21 @@ void TreeDistribution::ForEachCoordinate(std::span<Node> nodes, double covariate
   }
 }
 
-void TreeDistribution::Learn(std::span<const FlatTree> trees, std::span<const double> covariates,
-                             uint64_t all_tips) {
+void TreeDistribution::Learn(std::span<const Example> examples, uint64_t all_tips) {
   *this = {};
   all_tips_ = all_tips;
-  rooted_ = trees[0].rooted;
-  dated_ = !trees[0].age.empty();
-  const int tips = trees[0].num_tips;
+  rooted_ = examples[0].tree.rooted;
+  dated_ = !examples[0].tree.age.empty();
+  const int tips = examples[0].tree.num_tips;
+  dimension_ = dated_ ? tips - 1 : examples[0].tree.num_nodes() - 1;
+  freedom_ = 3 * dimension_ + 2;
+  log_constant_ = LogStudentConstant(freedom_, dimension_) - dimension_ * Log(3);
   const auto add_clade = [&](uint64_t key) {
     const int id = clade_index_.Insert(key);
     clades_.resize(clade_index_.size());
     return id;
   };
-  add_clade(NodeKey(trees[0], tips, all_tips));
+  add_clade(NodeKey(examples[0].tree, tips, all_tips));
   const auto add_division = [&](int clade, uint64_t a, uint64_t b) {
     const int id = division_index_.Insert(DivisionKey(a, b));
     if (id == divisions_.size())
@@ -92,9 +95,9 @@ void TreeDistribution::Learn(std::span<const FlatTree> trees, std::span<const do
 
   Scratch scratch;
   std::vector<Node> all;
-  all.reserve(trees.size() * 2 * tips);
-  for (const FlatTree& tree : trees) {
-    if (!LayOut(tree, scratch, add_division)) {
+  all.reserve(examples.size() * 2 * tips);
+  for (const Example& example : examples) {
+    if (!LayOut(example.tree, scratch, add_division)) {
       *this = {};
       return;
     }
@@ -102,35 +105,41 @@ void TreeDistribution::Learn(std::span<const FlatTree> trees, std::span<const do
   }
 
   std::vector<Regression> by_clade(clades_.size()), by_division(divisions_.size());
-  for (const Node& node : all) {
-    by_clade[node.clade].Add(node.coordinate);
+  const size_t size = scratch.nodes.size();
+  const auto each_node = [&](auto&& visit) {
+    for (size_t draw = 0; draw < examples.size(); ++draw) {
+      for (const Node& node : std::span(all).subspan(draw * size, size))
+        visit(node, examples[draw].weight);
+    }
+  };
+  each_node([&](const Node& node, double weight) {
+    by_clade[node.clade].Add(weight, node.coordinate);
     if (node.division == kNone) clades_[node.clade].tip = node.source;
-  }
+  });
   for (size_t clade = 0; clade < clades_.size(); ++clade)
     clades_[clade].mean = by_clade[clade].Mean();
-  for (const Node& node : all) {
+  each_node([&](const Node& node, double weight) {
     if (node.division != kNone)
-      by_division[node.division].Add(node.coordinate - clades_[node.clade].mean);
-  }
+      by_division[node.division].Add(weight, node.coordinate - clades_[node.clade].mean);
+  });
   for (size_t id = 0; id < divisions_.size(); ++id)
     divisions_[id].offset = by_division[id].ShrunkMean();
   LearnChoices(by_division);
 
   std::vector<std::array<Regression, 2>> regressions(divisions_.size());
   Regression top;
-  const size_t size = scratch.nodes.size();
-  for (size_t draw = 0; draw < trees.size(); ++draw) {
-    ForEachCoordinate(
-        std::span(all).subspan(draw * size, size), covariates[draw],
-        [&](Node& node, int division, int which, double x1, double x2) {
-          node.residual = node.coordinate - Expected(node);
-          (division == kNone ? top : regressions[division][which]).Add(node.residual, x1, x2);
-        });
+  for (size_t draw = 0; draw < examples.size(); ++draw) {
+    ForEachCoordinate(std::span(all).subspan(draw * size, size), examples[draw].covariate,
+                      [&](Node& node, int division, int which, double x1, double x2) {
+                        node.residual = node.coordinate - Expected(node);
+                        (division == kNone ? top : regressions[division][which])
+                            .Add(examples[draw].weight, node.residual, x1, x2);
+                      });
   }
   // A clade seen a few times is given the spread of an exponential length.
   const auto variance = [&](int clade) {
     return by_clade[clade].Variance() +
-           Square(0.36 * clades_[clade].mean) / Cube(1 + by_clade[clade].count() / 10);
+           Square(0.36 * clades_[clade].mean) / Cube(1 + by_clade[clade].count() / 4);
   };
   if (!rooted_) top_ = top.Solve(variance(0), kWidening);
   for (size_t id = 0; id < divisions_.size(); ++id) {
@@ -145,7 +154,7 @@ void TreeDistribution::Learn(std::span<const FlatTree> trees, std::span<const do
 void TreeDistribution::LearnChoices(const std::vector<Regression>& by_division) {
   std::vector<double> weights(divisions_.size()), totals(clades_.size());
   for (int id = 0; id < divisions_.size(); ++id) {
-    totals[divisions_[id].clade] += weights[id] = Pow(by_division[id].count(), kFlattening);
+    totals[divisions_[id].clade] += weights[id] = Pow(by_division[id].total_weight(), kFlattening);
     choices_.push_back({0, id});
   }
   std::ranges::stable_sort(choices_, {}, [&](const Choice& choice) {
@@ -166,25 +175,26 @@ void TreeDistribution::LearnChoices(const std::vector<Regression>& by_division) 
 }
 
 double TreeDistribution::Walk(std::span<Node> nodes, double covariate, Random* random) const {
-  // The density of x = u^3 is that of u over 3 u^2.
-  constexpr double kLogConstant = 0.91893853320467274178 + 1.09861228866810969140;
-  double sum = 0, product = 1;
+  const double scale =
+      random == nullptr ? 0 : std::sqrt(freedom_ / (2 * random->Gamma(freedom_ / 2)));
+  double sum = log_constant_, squares = 0, product = 1;
   bool positive = true;
   ForEachCoordinate(nodes, covariate,
                     [&](Node& node, int division, int which, double x1, double x2) {
                       const Conditional& conditional =
                           division == kNone ? top_ : divisions_[division].conditionals[which];
-                      double normal = 0;
+                      double standard = 0;
                       if (random != nullptr) {
-                        normal = random->Normal();
-                        node.residual = conditional.Mean(x1, x2) + conditional.sd * normal;
+                        standard = scale * random->Normal();
+                        node.residual = conditional.Mean(x1, x2) + conditional.sd * standard;
                         node.coordinate = Expected(node) + node.residual;
                         positive = positive && node.coordinate > 0;
                       } else {
                         node.residual = node.coordinate - Expected(node);
-                        normal = (node.residual - conditional.Mean(x1, x2)) / conditional.sd;
+                        standard = (node.residual - conditional.Mean(x1, x2)) / conditional.sd;
                       }
-                      sum -= normal * normal / 2 + conditional.log_sd + kLogConstant;
+                      squares += standard * standard;
+                      sum -= conditional.log_sd;
                       if (node.division != kNone) sum += divisions_[node.division].log_probability;
                       product *= node.coordinate;
                       if (product < 1e-150 || product > 1e150)
@@ -192,7 +202,10 @@ double TreeDistribution::Walk(std::span<Node> nodes, double covariate, Random* r
                     });
   // This root has a division but no coordinate.
   if (rooted_ && !dated_) sum += divisions_[nodes[0].division].log_probability;
-  return positive ? sum - 2 * Log(product) : kNaN;
+  // The density of x = u^3 is that of u over 3 u^2.
+  return positive
+             ? sum - 2 * Log(product) - (freedom_ + dimension_) / 2 * Log(1 + squares / freedom_)
+             : kNaN;
 }
 
 double TreeDistribution::Draw(const Tree& like, double covariate, Random& random, Scratch& scratch,

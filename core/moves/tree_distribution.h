@@ -19,7 +19,8 @@ namespace coppice {
 // A clade divides as it did in the draws (conditional clade probabilities, Larget 2013); an
 // unrooted tree is taken as the clade of all tips but the first. Each node then has one coordinate,
 // the cube root of its edge's length or of its age above its older child, which makes a gamma
-// nearly normal. It is normal, given those of the neighbours drawn before it.
+// nearly normal. It is normal, given those of the neighbours drawn before it. All share one random scale, which makes
+// the whole a t distribution, so that a chain does not stick in the tails.
 class TreeDistribution {
  public:
   // A tree in terms of the learned clades. Parents come before their children.
@@ -35,9 +36,13 @@ class TreeDistribution {
     Flattener flatten;
   };
 
-  // Ages may depend on one number of each draw, its `covariate`.
-  void Learn(std::span<const FlatTree> trees, std::span<const double> covariates,
-             uint64_t all_tips);
+  struct Example {
+    FlatTree tree;
+    double weight = 1;
+    double covariate = kNaN;  // A number that ages may depend on.
+  };
+
+  void Learn(std::span<const Example> examples, uint64_t all_tips);
   bool empty() const { return divisions_.empty(); }
 
   // Returns the log density, or NaN if the draw is no tree. `like` gives the tips' ages.
@@ -47,7 +52,7 @@ class TreeDistribution {
   double LogDensity(const Tree& tree, double covariate, Scratch& scratch) const;
 
   void Fields(auto& archive) {
-    archive(all_tips_, rooted_, dated_, clade_index_, division_index_, clades_, divisions_,
+    archive(all_tips_, rooted_, dated_, dimension_, freedom_, log_constant_, clade_index_, division_index_, clades_, divisions_,
             choices_, top_);
   }
 
@@ -86,6 +91,7 @@ class TreeDistribution {
 
   uint64_t all_tips_ = 0;
   bool rooted_ = false, dated_ = false;
+  double dimension_ = 0, freedom_ = 0, log_constant_ = 0;
   KeyIndex clade_index_, division_index_;
   std::vector<Clade> clades_;  // The first is the root's.
   std::vector<Division> divisions_;

@@ -20,6 +20,7 @@ Posterior::Posterior(const Target& target, ThreadPool* pool)
 void Posterior::Load(const State& state, double power) {
   state_ = state;
   power_ = power;
+  clades_.Assign(tree());
   RebuildFromTree();
   sums_.AssignParameters(target_, state_.values);
   tree_values_.clear();
@@ -31,7 +32,6 @@ void Posterior::Load(const State& state, double power) {
 }
 
 void Posterior::RebuildFromTree() {
-  clades_.Assign(tree());
   if (target_.dated()) timeline_.Assign(tree());
   sums_.AssignTree(target_, tree());
   work_ += static_cast<int64_t>(kNodeWork) * tree().num_nodes();
@@ -162,7 +162,6 @@ void Posterior::SetParameter(int parameter, std::span<const double> values) {
 
 void Posterior::SaveTree() {
   tree_saved_ = topology_changed_ = true;
-  std::swap(clades_, saved_clades_);
   std::swap(timeline_, saved_timeline_);
   if (!distances_held_) likelihoods_.WholeTreeChanges();
 }
@@ -211,6 +210,8 @@ double Posterior::LogPrior() {
 double Posterior::Evaluate() {
   work_ += kDecisionWork;
   if (tree_saved_) RebuildFromTree();
+  // Only constraints need the clades of a whole tree that may be rejected.
+  if (tree_saved_ && !required_.empty()) clades_.Assign(tree());
   if (values_saved_) {
     sums_.AssignParameters(target_, state_.values);
     tree_values_.clear();
@@ -234,9 +235,9 @@ double Posterior::Evaluate() {
                                               : -kInfinity;
 }
 
-bool Posterior::Decide(double log_hastings, Random& random) {
+bool Posterior::Settle(double log_ratio, Random& random) {
   // A ratio that is not a number fails both tests.
-  const double log_ratio = Evaluate() - (log_prior_ + power_ * log_likelihood_) + log_hastings;
+  
   const bool accepted = log_ratio >= 0 || (log_ratio > -37 && random.Uniform() < Exp(log_ratio));
   if (accepted) {
     Commit();
@@ -247,6 +248,7 @@ bool Posterior::Decide(double log_hastings, Random& random) {
 }
 
 void Posterior::Commit() {
+  if (tree_saved_ && required_.empty()) clades_.Assign(tree());
   likelihoods_.Commit(state_);
   log_likelihood_ = trial_log_likelihood_;
   log_prior_ = trial_log_prior_;
@@ -258,7 +260,7 @@ void Posterior::RollBack() {
   for (auto undo = journal_.rbegin(); undo != journal_.rend(); ++undo) Apply(*undo);
   if (tree_saved_) {
     std::swap(state_.tree, saved_.tree);
-    std::swap(clades_, saved_clades_);
+    if (!required_.empty()) clades_.Assign(tree());
     std::swap(timeline_, saved_timeline_);
   }
   if (values_saved_) {

@@ -56,7 +56,10 @@ class Posterior {
   // Promises that this proposal's edits leave every distance, and so the likelihood, as it is.
   void HoldDistances() { distances_held_ = true; }
 
-  bool Decide(double log_hastings, Random& random);
+  bool Decide(double log_hastings, Random& random) { return Settle(LogRatio(log_hastings), random); }
+  // The two halves of Decide.
+  double LogRatio(double log_hastings) { return Evaluate() - (log_prior_ + power_ * log_likelihood_) + log_hastings; }
+  bool Settle(double log_ratio, Random& random);
   // The log density of the edited state.
   double Evaluate();
   void RollBack();
@@ -93,7 +96,7 @@ class Posterior {
   const Target& target_;
   const Model& model_;
   State state_, saved_;
-  Clades clades_, saved_clades_;
+  Clades clades_;
   Timeline timeline_, saved_timeline_;
   std::vector<int> required_, saved_required_;
   PriorSums sums_, saved_sums_;
