@@ -107,7 +107,8 @@ void RecordParameters(Analysis& analysis) {
   for (const Parameter& parameter : analysis.model.parameters) {
     if (parameter.prior) {
       analysis.Record("prior." + parameter.name, parameter.prior->ToString(),
- Concat(parameter.name == "part_rates" ? "on rate x share of sites; " : "", Spread(parameter)));
+                      Concat(parameter.name == "part_rates" ? "on rate x share of sites; " : "",
+                             Spread(parameter)));
       priors.push_back(Concat(parameter.name, " ~ ", parameter.prior->ToString()));
     } else {
       const bool relative = !parameter.labels.empty();  // Of parts, whose value is shares.

@@ -53,8 +53,8 @@ absl::Status AddOutgroup(const Options& options, const Dataset& data,
   std::vector<int>& outgroup = analysis.description.outgroup;
   outgroup = data.blocks.outgroup;
   if (options.Text("outgroup") == "none" && std::ranges::count(data.taxa(), "none") == 0) {
- outgroup.clear();
-} else if (options.Given("outgroup")) {
+    outgroup.clear();
+  } else if (options.Given("outgroup")) {
     const auto given = FindTaxa(options.List("outgroup"), data, clades);
     if (!given.ok()) return At("--outgroup", given.status());
     if (given->empty()) return BadInput("--outgroup names no taxon that is still in the data.");

@@ -24,7 +24,8 @@ std::string SpreadText(absl::FunctionRef<double(double)> quantile) {
   const double low = quantile(0.025), high = quantile(0.975);
   const int digits = high - low < 0.05 * std::abs(high) ? 6 : 3;
   const auto text = [&](double x) {
-    return digits == 3 && std::abs(x) >= 100 && std::abs(x) < 1e6 ? ExactText(std::round(x)) : NumberText(x, digits);
+    return digits == 3 && std::abs(x) >= 100 && std::abs(x) < 1e6 ? ExactText(std::round(x))
+                                                                  : NumberText(x, digits);
   };
   return Concat("median ", text(quantile(0.5)), ", 95% interval ", text(low), " to ", text(high));
 }

@@ -79,7 +79,7 @@ absl::StatusOr<SitePartition> Chosen(const Inputs& inputs, const Dataset& data,
                     defined.empty() ? "" : ", which defines ", Listed(defined), ".");
   }
   if (data.blocks.set_partition >= 0) return data.blocks.partitions[data.blocks.set_partition];
-  
+
   return Whole(num_sites);
 }
 

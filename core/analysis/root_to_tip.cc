@@ -20,7 +20,8 @@ constexpr double kEss = 50;
 absl::StatusOr<Model> WithoutClock(const Fit& fit, const Tree& dated) {
   ASSIGN_OR_RETURN(const Inputs inputs, LoadInputs(fit.inputs, "The fit"));
   ASSIGN_OR_RETURN(const Dataset data, ResolveDataset(inputs, Hooks()));
-  ASSIGN_OR_RETURN(ParameterSettings settings, ParameterSettings::Parse(inputs.spec.options.List("param")));
+  ASSIGN_OR_RETURN(ParameterSettings settings,
+                   ParameterSettings::Parse(inputs.spec.options.List("param")));
   Analysis analysis;
   RETURN_IF_ERROR(AddSiteModels(inputs.spec, data, settings, Hooks(), analysis));
   Model& model = analysis.model;
@@ -28,7 +29,8 @@ absl::StatusOr<Model> WithoutClock(const Fit& fit, const Tree& dated) {
   model.fixed_topology = true;
   Tree tree = dated;
   std::ranges::fill(tree.length, kNaN);
-  if (std::ranges::all_of(model.parts, [](const Part& part) { return part.substitution.reversible(); })) {
+  if (std::ranges::all_of(model.parts,
+                          [](const Part& part) { return part.substitution.reversible(); })) {
     tree = Unrooted(tree);
   } else {
     model.tree_prior.kind = TreePrior::Kind::kRootedUniform;
@@ -53,7 +55,8 @@ absl::StatusOr<std::vector<double>> RootToTipDistances(const Fit& fit, const Hoo
   Tree tree = Describe(SampleOf(sampler.draws()), {&dated, 1})[0].tree;
   // Without a clock only the sum of the root's two edges is known. The dated tree shares it out.
   const int left = dated.first_child[dated.root], right = dated.Sibling(left);
-  const double scale = (tree.length[left] + tree.length[right]) / (dated.length[left] + dated.length[right]);
+  const double scale =
+      (tree.length[left] + tree.length[right]) / (dated.length[left] + dated.length[right]);
   for (const int node : {left, right}) tree.length[node] = scale * dated.length[node];
   return RootToTip(tree);
 }

@@ -157,7 +157,9 @@ absl::Status RunFolder::WriteInputs(const Inputs& inputs, std::string_view seale
     // A pipe cannot be read again, and a file of the run that this one replaces is gone.
     std::error_code error;
     if (!fs::is_regular_file(file.path, error) || file.path.starts_with("/dev/std") ||
-        file.path.starts_with("/dev/fd/") || (IsOurs(fs::path(file.path).filename().string()) && fs::equivalent(fs::absolute(file.path, error).parent_path(), path_, error))) {
+        file.path.starts_with("/dev/fd/") ||
+        (IsOurs(fs::path(file.path).filename().string()) &&
+         fs::equivalent(fs::absolute(file.path, error).parent_path(), path_, error))) {
       continue;
     }
     sources.push_back({file.role, fs::absolute(file.path, error).lexically_normal().string()});

@@ -66,7 +66,8 @@ struct Kernels {
   // The same of weight (P a) (P b) (P c).
   void (*node[2])(Shape, const double* weights, const Operand* three, int blocks, SiteValues&);
   // P, P' and P'' in a variable that moves the distance at `pace`. `scratch` is thrice `speeds`.
-  void (*matrix_derivatives)(Shape, const Spectrum&, const MatrixJob&, double pace, double* scratch);
+  void (*matrix_derivatives)(Shape, const Spectrum&, const MatrixJob&, double pace,
+                             double* scratch);
 
   // P for several edges, whose exponentials share vectors. `scratch` holds a number for each speed
   // of each job, and a block more.

@@ -21,7 +21,9 @@ struct Pruning {
 
   static HWY_INLINE int States(Shape shape) { return kStates == 0 ? shape.states : kStates; }
 
-  static HWY_INLINE int Categories(Shape shape) { return kCategories == 0 ? shape.categories : kCategories; }
+  static HWY_INLINE int Categories(Shape shape) {
+    return kCategories == 0 ? shape.categories : kCategories;
+  }
 
   // Rows [row, row + kTile) of P, and of its derivatives, applied to a partial.
   template <int kOrders>
@@ -268,26 +270,33 @@ struct Pruning {
     kByTips[tips](shape, weights, tips_first, blocks, sites);
   }
 
-  static void Matrices(Shape shape, const Spectrum& spectrum, const MatrixJob* jobs, int count, double* HWY_RESTRICT scratch) {
-    const ptrdiff_t size = static_cast<ptrdiff_t>(kStates == 2 ? 1 : spectrum.terms) * Categories(shape);
+  static void Matrices(Shape shape, const Spectrum& spectrum, const MatrixJob* jobs, int count,
+                       double* HWY_RESTRICT scratch) {
+    const ptrdiff_t size =
+        static_cast<ptrdiff_t>(kStates == 2 ? 1 : spectrum.terms) * Categories(shape);
     if (size == 1) {
       for (int job = 0; job < count; ++job) scratch[job] = spectrum.speeds[0] * jobs[job].distance;
     }
     for (int job = 0; size > 1 && job < count; ++job) {
       for (ptrdiff_t k = 0; k < size; k += kWidth) {
-        Store(hn::Mul(Load(spectrum.speeds + k), All(jobs[job].distance)), scratch + job * size + k);
+        Store(hn::Mul(Load(spectrum.speeds + k), All(jobs[job].distance)),
+              scratch + job * size + k);
       }
     }
     if (size * count == 1) {  // A vector that is loaded just after a number was stored would stall.
       Store(Expm1(All(scratch[0])), scratch);
     } else {
-      for (ptrdiff_t k = 0; k < size * count; k += kWidth) Store(Expm1(Load(scratch + k)), scratch + k);
+      for (ptrdiff_t k = 0; k < size * count; k += kWidth)
+        Store(Expm1(Load(scratch + k)), scratch + k);
     }
-    for (int job = 0; job < count; ++job) Combine<1>(shape, spectrum, scratch + job * size, 0, jobs[job].segments, jobs[job].out);
+    for (int job = 0; job < count; ++job)
+      Combine<1>(shape, spectrum, scratch + job * size, 0, jobs[job].segments, jobs[job].out);
   }
 
-  static void MatrixDerivatives(Shape shape, const Spectrum& spectrum, const MatrixJob& job, double pace, double* HWY_RESTRICT scratch) {
-    const ptrdiff_t size = static_cast<ptrdiff_t>(spectrum.terms) * Categories(shape), padded = (size + kLanes - 1) / kLanes * kLanes;
+  static void MatrixDerivatives(Shape shape, const Spectrum& spectrum, const MatrixJob& job,
+                                double pace, double* HWY_RESTRICT scratch) {
+    const ptrdiff_t size = static_cast<ptrdiff_t>(spectrum.terms) * Categories(shape),
+                    padded = (size + kLanes - 1) / kLanes * kLanes;
     for (ptrdiff_t k = 0; k < size; k += kWidth) {
       const V speed = Load(spectrum.speeds + k), change = Expm1(hn::Mul(speed, All(job.distance)));
       const V paced = hn::Mul(speed, All(pace)), slope = Fma(change, paced, paced);
@@ -300,7 +309,8 @@ struct Pruning {
 
   // Sums the projectors. The weights of each order are `padded` apart.
   template <int kOrders>
-  static HWY_INLINE void Combine(Shape shape, const Spectrum& spectrum, const double* weights, ptrdiff_t padded, int segments, double* HWY_RESTRICT out) {
+  static HWY_INLINE void Combine(Shape shape, const Spectrum& spectrum, const double* weights,
+                                 ptrdiff_t padded, int segments, double* HWY_RESTRICT out) {
     const ptrdiff_t states = States(shape), terms = kStates == 2 ? 1 : spectrum.terms;
     const ptrdiff_t order_stride = segments * states * Categories(shape) * kLanes;
     for (ptrdiff_t segment = 0; segment < segments; ++segment) {

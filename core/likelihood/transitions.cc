@@ -19,7 +19,7 @@ double SumOver(StateSet set, const double* values) {
 void Transitions::Assign(Process process, const SiteBlocks& sites, Simd simd) {
   process_ = std::move(process);
   sites_ = &sites;
-  
+
   shape_ = {process_.num_states, static_cast<int>(process_.category_rates.size())};
   kernels_ = &KernelsFor(shape_, simd);
   const size_t states = shape_.states, terms = process_.eigenvalues.size();
@@ -89,7 +89,7 @@ void Transitions::Spread(const double* row, int segments, size_t stride, double*
 }
 
 void Transitions::FillPlainly(const MatrixJob& job, bool transpose, int orders, double pace) const {
- const auto [distance, out, segments] = job;
+  const auto [distance, out, segments] = job;
   const size_t states = shape_.states, stride = static_cast<size_t>(rows()) * kLanes;
   std::vector<double> matrix(states * states), next(matrix.size()), row(states);
   for (size_t category = 0; category < shape_.categories; ++category) {

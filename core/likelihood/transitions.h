@@ -44,7 +44,8 @@ class Transitions {
     if (jobs_.empty()) return;
     const size_t needed = (jobs_.size() + 2) * speeds_.size();
     if (scratch_.size() < needed) scratch_.resize(needed, 0);
-    kernels_->matrices(shape_, spectrum_, jobs_.data(), static_cast<int>(jobs_.size()), scratch_.data());
+    kernels_->matrices(shape_, spectrum_, jobs_.data(), static_cast<int>(jobs_.size()),
+                       scratch_.data());
     jobs_.clear();
   }
   // Writes P, P' and P'' in a variable that moves the distance at `pace`.
@@ -66,7 +67,9 @@ class Transitions {
  private:
   // Writes a matrix's row, and its sums over ambiguous codes, to segments that are `stride` apart.
   void Spread(const double* row, int segments, size_t stride, double* out) const;
-  bool Spectral(bool from_above) const { return spectrum_.terms > 0 && (process_.reversible || !from_above); }
+  bool Spectral(bool from_above) const {
+    return spectrum_.terms > 0 && (process_.reversible || !from_above);
+  }
   void FillPlainly(const MatrixJob& job, bool transpose, int orders, double pace) const;
   void BoundLosses();
 

@@ -12,7 +12,9 @@ namespace coppice {
 
 // All of one chain, as a value.
 struct Chain {
-  void Fields(auto& archive) { archive(state, random, steps, due, tallies, sweeps_made, power, near_misses); }
+  void Fields(auto& archive) {
+    archive(state, random, steps, due, tallies, sweeps_made, power, near_misses);
+  }
 
   State state;
   Random random;

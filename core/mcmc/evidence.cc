@@ -238,7 +238,9 @@ absl::StatusOr<Evidence> EstimateEvidence(const Model& model, uint64_t seed, dou
     double error = evidence.standard_error, basis = kPilot, made = 0, sum = 0, variance = 0;
     for (int passage = 0; passage < 4 && !evidence.converged; ++passage) {
       const double wanted = basis * Square(error / target_error) - made;
-      const int64_t iterations = 4 * static_cast<int64_t>(std::clamp(wanted, std::max<double>(2 * kPilot, made / 4), 1000 * basis) / 4);
+      const int64_t iterations =
+          4 * static_cast<int64_t>(
+                  std::clamp(wanted, std::max<double>(2 * kPilot, made / 4), 1000 * basis) / 4);
       ASSIGN_OR_RETURN(evidence, WalkToPrior(ensemble, warm_up, iterations, hooks));
       const auto weight = static_cast<double>(iterations);
       basis = made += weight;

@@ -111,12 +111,11 @@ int64_t PlannedIterations(const Outlook& outlook, double iterations_per_draw,
 absl::StatusOr<TopologyDraws> SampleTopologies(const Model& model, uint64_t seed,
                                                absl::FunctionRef<void(const Tree&)> visit,
                                                absl::FunctionRef<bool()> stopped) {
-  
   Ensemble ensemble(model, 1);
   ASSIGN_OR_RETURN(WarmUp warm_up, WarmUp::Start(ensemble, seed, kChains, kWarmUpGoal));
   RETURN_IF_ERROR(warm_up.Finish(ensemble, stopped));
   TopologyDraws draws;
-  
+
   TopologyKeys keys;
   // A length is fixed before its draws are made. Draws that belie it are dropped, and set the next.
   constexpr int kAttempts = 4;

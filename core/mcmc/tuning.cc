@@ -83,7 +83,7 @@ void Tuning::LearnTrees(const Target& target, std::span<const RunDraws> draws,
     }
   }
   const int miss_stride = Stride(target, near_misses);
-  
+
   for (const RunDraws& run : near_misses) {
     for (int draw = 0; draw < run.size(); draw += miss_stride)
       examples.push_back({run.Flat(draw), Pow(run.Row(draw)[0], 0.7), run.Row(draw)[1]});

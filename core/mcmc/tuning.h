@@ -11,9 +11,7 @@
 #include "core/moves/tree_distribution.h"
 #include "core/summary/draws.h"
 
-
 namespace coppice {
-
 
 // The moves that share out an iteration's work.
 enum MoveKind : uint8_t { kSweep, kRegraft, kWholeTree, kMoveKinds };
@@ -36,8 +34,10 @@ struct Schedule {
 struct Tuning {
   void Fields(auto& archive) { archive(memory, trees, shapes, schedule); }
   // Learns all but the schedule and the trees.
-  void Learn(const Target& target, std::span<const ParameterBlock> blocks, std::span<const RunDraws> draws);
-  void LearnTrees(const Target& target, std::span<const RunDraws> draws, std::span<const RunDraws> near_misses);
+  void Learn(const Target& target, std::span<const ParameterBlock> blocks,
+             std::span<const RunDraws> draws);
+  void LearnTrees(const Target& target, std::span<const RunDraws> draws,
+                  std::span<const RunDraws> near_misses);
 
   CladeMemory memory;
   TreeDistribution trees;
@@ -47,8 +47,6 @@ struct Tuning {
 
 // Whether a TreeDistribution can describe the target's trees.
 bool Learnable(const Target& target);
-
-
 
 }  // namespace coppice
 

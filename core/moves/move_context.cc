@@ -3,7 +3,8 @@
 namespace coppice {
 
 double Covariate(const Target& target, const std::vector<double>& values) {
-  return target.sampled(target.model().rate) ? Log(values[target.offset(target.model().rate)]) : kNaN;
+  return target.sampled(target.model().rate) ? Log(values[target.offset(target.model().rate)])
+                                             : kNaN;
 }
 
 bool MoveContext::DecideTopology(double log_hastings) const {
@@ -12,7 +13,8 @@ bool MoveContext::DecideTopology(double log_hastings) const {
   if (near_misses == nullptr || near_misses->size() >= kMostNearMisses) return Decide(log_hastings);
   const double log_ratio = posterior.LogRatio(log_hastings);
   if (log_ratio > kNear && log_ratio < 0) {
-    near_misses->Append(tree(), std::array{Exp(log_ratio), Covariate(posterior.target(), posterior.state().values)});
+    near_misses->Append(tree(), std::array{Exp(log_ratio), Covariate(posterior.target(),
+                                                                     posterior.state().values)});
   }
   return posterior.Settle(log_ratio, random);
 }

@@ -11,7 +11,8 @@ namespace coppice {
 
 // The log density at the centre of a standard multivariate t distribution.
 inline double LogStudentConstant(double freedom, double dimension) {
-  return LogGamma((freedom + dimension) / 2) - LogGamma(freedom / 2) - dimension / 2 * Log(freedom * std::numbers::pi);
+  return LogGamma((freedom + dimension) / 2) - LogGamma(freedom / 2) -
+         dimension / 2 * Log(freedom * std::numbers::pi);
 }
 
 // A normal distribution whose mean is linear in two predictors.
@@ -58,7 +59,8 @@ class Regression {
   }
 
  private:
-  double n_ = 0, nn_ = 0, y_ = 0, a_ = 0, b_ = 0, yy_ = 0, aa_ = 0, bb_ = 0, ay_ = 0, by_ = 0, ab_ = 0;
+  double n_ = 0, nn_ = 0, y_ = 0, a_ = 0, b_ = 0, yy_ = 0, aa_ = 0, bb_ = 0, ay_ = 0, by_ = 0,
+         ab_ = 0;
 };
 
 }  // namespace coppice

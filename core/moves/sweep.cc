@@ -36,7 +36,8 @@ class Coordinate {
   double value() const { return (dated_ ? context_.tree().age : context_.tree().length)[node_]; }
   Hump Fit() const { return dated_ ? context_.FitAge(node_) : context_.FitLength(node_); }
 
-  bool Propose(const Hump& hump, double value, double log_hastings, bool new_topology = false) const {
+  bool Propose(const Hump& hump, double value, double log_hastings,
+               bool new_topology = false) const {
     if (!hump.Holds(value)) {
       context_.posterior.RollBack();
       return false;

@@ -19,8 +19,8 @@ namespace coppice {
 // A clade divides as it did in the draws (conditional clade probabilities, Larget 2013); an
 // unrooted tree is taken as the clade of all tips but the first. Each node then has one coordinate,
 // the cube root of its edge's length or of its age above its older child, which makes a gamma
-// nearly normal. It is normal, given those of the neighbours drawn before it. All share one random scale, which makes
-// the whole a t distribution, so that a chain does not stick in the tails.
+// nearly normal. It is normal, given those of the neighbours drawn before it. All share one random
+// scale, which makes the whole a t distribution, so that a chain does not stick in the tails.
 class TreeDistribution {
  public:
   // A tree in terms of the learned clades. Parents come before their children.
@@ -52,8 +52,8 @@ class TreeDistribution {
   double LogDensity(const Tree& tree, double covariate, Scratch& scratch) const;
 
   void Fields(auto& archive) {
-    archive(all_tips_, rooted_, dated_, dimension_, freedom_, log_constant_, clade_index_, division_index_, clades_, divisions_,
-            choices_, top_);
+    archive(all_tips_, rooted_, dated_, dimension_, freedom_, log_constant_, clade_index_,
+            division_index_, clades_, divisions_, choices_, top_);
   }
 
  private:

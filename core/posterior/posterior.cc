@@ -237,7 +237,7 @@ double Posterior::Evaluate() {
 
 bool Posterior::Settle(double log_ratio, Random& random) {
   // A ratio that is not a number fails both tests.
-  
+
   const bool accepted = log_ratio >= 0 || (log_ratio > -37 && random.Uniform() < Exp(log_ratio));
   if (accepted) {
     Commit();

@@ -56,9 +56,13 @@ class Posterior {
   // Promises that this proposal's edits leave every distance, and so the likelihood, as it is.
   void HoldDistances() { distances_held_ = true; }
 
-  bool Decide(double log_hastings, Random& random) { return Settle(LogRatio(log_hastings), random); }
+  bool Decide(double log_hastings, Random& random) {
+    return Settle(LogRatio(log_hastings), random);
+  }
   // The two halves of Decide.
-  double LogRatio(double log_hastings) { return Evaluate() - (log_prior_ + power_ * log_likelihood_) + log_hastings; }
+  double LogRatio(double log_hastings) {
+    return Evaluate() - (log_prior_ + power_ * log_likelihood_) + log_hastings;
+  }
   bool Settle(double log_ratio, Random& random);
   // The log density of the edited state.
   double Evaluate();

@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-
 #include "core/alignment/edit.h"
 #include "core/analysis/loglik.h"
 #include "core/analysis/run.h"
@@ -44,7 +43,8 @@ TEST(Services, MemoryAndFilesGiveTheSameDraws) {
   ASSERT_TRUE(files.options.Set("start_tree", kTree).ok());
   ASSERT_TRUE(files.options.Set("clade", "pair=Dune,Shore").ok());
   for (Spec* spec : {&memory, &files}) ASSERT_TRUE(spec->options.Set("constrain", "pair").ok());
-  EXPECT_EQ(coppice::Run(memory, {}).value().draws.Column(0), coppice::Run(files, {}).value().draws.Column(0));
+  EXPECT_EQ(coppice::Run(memory, {}).value().draws.Column(0),
+            coppice::Run(files, {}).value().draws.Column(0));
 }
 
 TEST(Services, AFitSurvivesItsBytesAndItsFolder) {
@@ -66,7 +66,8 @@ TEST(Services, AFitSurvivesItsBytesAndItsFolder) {
 
 TEST(Services, AnInterruptAtAnyStepLosesNothing) {
   Spec spec = InMemory(kLizards, RunOptions(), kQuick);
-  const std::string whole = SaveFit(coppice::Run(spec, {}).value()), folder = testing::TempDir() + "/interrupted";
+  const std::string whole = SaveFit(coppice::Run(spec, {}).value()),
+                    folder = testing::TempDir() + "/interrupted";
   ASSERT_TRUE(spec.options.Set("out", folder).ok());
   int polls = 0, sittings = 0;
   Hooks hooks;

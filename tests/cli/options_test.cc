@@ -17,7 +17,8 @@ class OptionsTest : public ProgramTest {
   }
   static void Resolves(const std::string& words, const std::vector<std::string>& pieces) {
     const std::string text = Resolved(words);
-    for (const std::string& piece : pieces) EXPECT_TRUE(Has(text, piece)) << words << "\nlacks " << piece << ":\n" << text;
+    for (const std::string& piece : pieces)
+      EXPECT_TRUE(Has(text, piece)) << words << "\nlacks " << piece << ":\n" << text;
   }
   static void RunRefuses(const std::string& options, const std::vector<std::string>& pieces) {
     Refuses("run lizards.fasta " + options, pieces);
@@ -41,7 +42,8 @@ TEST_F(OptionsTest, BadValuesAreNamed) {
   RunRefuses("--speed 3", {"--speed"});
   RunRefuses("virus.fasta", {"virus.fasta"});
   RunRefuses("--ess", {"--ess"});
-  for (const std::string value : {"0", "-5", "nan", "inf", "many", "''"}) RunRefuses("--ess " + value, {"--ess"});
+  for (const std::string value : {"0", "-5", "nan", "inf", "many", "''"})
+    RunRefuses("--ess " + value, {"--ess"});
   RunRefuses("--seed 1.5", {"--seed", "1.5"});
   RunRefuses("--seed 1 --seed 2", {"twice"});
   RunRefuses("--threads 0", {"--threads"});
@@ -85,16 +87,19 @@ TEST_F(OptionsTest, DefaultsFollowTheData) {
   Resolves("inputs/protein.fasta", {"model LG+G4"});
   Resolves("inputs/morph.nex", {"model MK+ASC+G4"});
   Resolves("inputs/ambiguous-heavy.fasta", {"data_type DNA"});
-  Resolves("virus.fasta --dates virus-dates.tsv", {"tree_prior coalescent", "clock strict",
-            "oldest_tip_date 2001 [v16_2001]", "newest_tip_date 2020 [v01_2020]"});
+  Resolves("virus.fasta --dates virus-dates.tsv",
+           {"tree_prior coalescent", "clock strict", "oldest_tip_date 2001 [v16_2001]",
+            "newest_tip_date 2020 [v01_2020]"});
   Resolves("lizards.fasta --calibrate 'root=302+exp(mean=94)'", {"birth-death", "median 367"});
   Resolves("lizards.fasta --prior yule", {"fixed.rate 1", "substitutions per site"});
   EXPECT_FALSE(std::filesystem::exists("lizards.coppice"));
 }
 
 TEST_F(OptionsTest, APartsOwnSettingComesFirst) {
-  Resolves("lizards.fasta -p codon -m HKY+G4 -m pos2=JC --param pos3.alpha=2 --param 'alpha=exp(4)'",
-           {"model.pos1 HKY+G4 [200 sites", "model.pos2 JC [", "model.pos3 HKY+G4{2}", "prior.pos1.alpha exp(4)"});
+  Resolves(
+      "lizards.fasta -p codon -m HKY+G4 -m pos2=JC --param pos3.alpha=2 --param 'alpha=exp(4)'",
+      {"model.pos1 HKY+G4 [200 sites", "model.pos2 JC [", "model.pos3 HKY+G4{2}",
+       "prior.pos1.alpha exp(4)"});
   Write("parts.txt", "K80, left = 1-100\nDNA, right = 101-600\n");
   Resolves("lizards.fasta -p parts.txt", {"model.left K80", "model.right GTR+G4"});
   Resolves("lizards.fasta -p parts.txt -m JC", {"model.left JC"});
@@ -105,7 +110,8 @@ TEST_F(OptionsTest, BlocksAreObeyedOrListed) {
   Resolves("lizards.nex", {"model.scales MK+ASC+G4", "model.gene GTR+G4", "outgroup Island"});
   EXPECT_TRUE(Has(Coppice("run lizards.nex --dry-run").err, "lset"));
   Resolves("lizards.nex", {"33 with 2 states and 7 with 3 states", "prior.scales.alpha"});
-  Resolves("lizards.nex --delete mountain --exclude scales", {"taxa 5", "sites 300", "model GTR+G4"});
+  Resolves("lizards.nex --delete mountain --exclude scales",
+           {"taxa 5", "sites 300", "model GTR+G4"});
   Resolves("lizards.nex --constrain mountain", {"constraint.mountain Ridge, Scree, Summit"});
   Resolves("lizards.nex --ignore-blocks", {"model.morph", "model.dna"});
   EXPECT_FALSE(Has(Resolved("lizards.nex --ignore-blocks"), "outgroup"));
@@ -137,7 +143,8 @@ TEST_F(OptionsTest, ConstraintsMustBeCompatible) {
 TEST_F(OptionsTest, GivenTreesAreChecked) {
   RunRefuses("--fixed-topology lizards.nwk --prior yule", {"unrooted", "--outgroup"});
   RunRefuses("--fixed-topology lizards.nwk -t lizards.nwk", {"--start-tree"});
-  Refuses("run inputs/dna.fasta --fixed-topology inputs/polytomy.nwk", {"polytomy", "--constraint-tree"});
+  Refuses("run inputs/dna.fasta --fixed-topology inputs/polytomy.nwk",
+          {"polytomy", "--constraint-tree"});
   Refuses("run inputs/dna.fasta -t inputs/bad-tree-minus.nwk", {"negative", "Platypus"});
   Refuses("run inputs/dna.fasta -t inputs/bad-tree-fewer.nwk", {"Zebrafish"});
 }

@@ -45,7 +45,8 @@ Outcome ProgramTest::Wait(pid_t process) {
   int status = 0;
   waitpid(process, &status, 0);
   const std::string id = std::to_string(process);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), Read(".out." + id), Read(".err." + id)};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), Read(".out." + id),
+          Read(".err." + id)};
 }
 
 Outcome ProgramTest::Coppice(const std::string& words, const std::string& before) {
@@ -62,7 +63,8 @@ void ProgramTest::Refuses(const std::string& words, const std::vector<std::strin
   const Outcome outcome = Coppice(words);
   EXPECT_EQ(outcome.status, 2) << words << "\n" << outcome.err;
   EXPECT_EQ(outcome.out, "") << words;
-  const std::string message = outcome.err.substr(std::min(outcome.err.find("coppice: "), outcome.err.size()));
+  const std::string message =
+      outcome.err.substr(std::min(outcome.err.find("coppice: "), outcome.err.size()));
   for (const std::string& piece : pieces) {
     EXPECT_TRUE(Has(message, piece)) << words << "\nlacks " << piece << ":\n" << outcome.err;
   }

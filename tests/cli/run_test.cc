@@ -37,8 +37,9 @@ TEST_F(RunTest, TheSmallestDataConverge) {
   Write("two.fasta", ">a\nACGTACGTAA\n>b\nACGTACGTCC\n");
   Write("three.fasta", ">a\nACGTACGTAA\n>b\nACGTACGTCC\n>c\nACGAACGTCC\n");
   Write("one-site.fasta", ">a\nA\n>b\nA\n>c\nC\n>d\nC\n");
-  for (const std::string data : {"two.fasta", "three.fasta", "one-site.fasta", "inputs/identical.fasta",
-                                 "inputs/no-signal.fasta", "inputs/all-gap-taxon.fasta"}) {
+  for (const std::string data :
+       {"two.fasta", "three.fasta", "one-site.fasta", "inputs/identical.fasta",
+        "inputs/no-signal.fasta", "inputs/all-gap-taxon.fasta"}) {
     for (const char* prior : {"uniform", "rooted-uniform", "coalescent", "birth-death"}) {
       Sample(data + " --ess 100 --prior " + prior);
       EXPECT_TRUE(Has(Read("run/consensus.tre"), "tree "));
@@ -51,13 +52,16 @@ TEST_F(RunTest, TwoTaxaHaveOneBranch) {
   Write("two.fasta", ">a\n0\n>b\n1\n");
   Sample("two.fasta -m JC2 --param 'branch=exp(1)' --ess 4000");
   ExpectMean("tree_length", 4.0 / 3);
-  const std::vector<std::string> last = Split(Succeeds("evidence two.fasta -m JC2 --param 'branch=exp(1)' --seed 1"), '\t');
+  const std::vector<std::string> last =
+      Split(Succeeds("evidence two.fasta -m JC2 --param 'branch=exp(1)' --seed 1"), '\t');
   EXPECT_NEAR(std::stod(last[0]), std::log(1.0 / 6), 4.5 * std::stod(last[1]));
 }
 
 TEST_F(RunTest, PriorOnlyGivesThePriors) {
-  Sample("lizards.fasta --prior-only --ess 2000 -m K80+I --param 'kappa=gamma(6,2)' --param 'pinv=beta(1,3)' "
-         "--param 'branch=exp(10)' --clade pair=Dune,Island");
+  Sample(
+      "lizards.fasta --prior-only --ess 2000 -m K80+I --param 'kappa=gamma(6,2)' --param "
+      "'pinv=beta(1,3)' "
+      "--param 'branch=exp(10)' --clade pair=Dune,Island");
   ExpectMean("kappa", 3);
   ExpectMean("pinv", 0.25);
   ExpectMean("tree_length", 1.3);
@@ -77,20 +81,24 @@ TEST_F(RunTest, ConstraintsHoldAgainstTheData) {
   Write("groups.nwk", "((Dune,Summit),Shore,Marsh,Ridge,Scree,Forest,Island);");
   Write("whole.nwk", "((((Dune,Summit),Shore),Marsh),(Ridge,Scree),(Forest,Island));");
   for (const char* prior : {"uniform", "rooted-uniform", "yule"}) {
-    for (const char* way : {"--constrain odd", "--constrain odd -t star.nwk", "-g groups.nwk", "--fixed-topology whole.nwk -o Island"}) {
+    for (const char* way : {"--constrain odd", "--constrain odd -t star.nwk", "-g groups.nwk",
+                            "--fixed-topology whole.nwk -o Island"}) {
       Sample(odd + way + " --prior " + prior);
       EXPECT_EQ(Probability("odd"), 1) << prior << way;
     }
     EXPECT_EQ(Split(Read("run/topologies.tsv"), '\n').size(), 2);
   }
-  Sample("lizards.fasta -m JC --ess 100 --prior yule -o Dune --clade rest=Shore,Marsh,Ridge,Scree,Summit,Forest,Island");
+  Sample(
+      "lizards.fasta -m JC --ess 100 --prior yule -o Dune --clade "
+      "rest=Shore,Marsh,Ridge,Scree,Summit,Forest,Island");
   EXPECT_EQ(Probability("rest"), 1);
 }
 
 TEST_F(RunTest, StartTreesAreRepairedWithANotice) {
   for (const char* tree : {"polytomy", "zero-inner", "zero-cherry", "no-lengths"}) {
     for (const char* prior : {"uniform", "kingman"}) {
-      const Outcome outcome = Sample(std::string("inputs/dna.fasta -m JC --ess 100 -t inputs/") + tree + ".nwk --prior " + prior);
+      const Outcome outcome = Sample(std::string("inputs/dna.fasta -m JC --ess 100 -t inputs/") +
+                                     tree + ".nwk --prior " + prior);
       EXPECT_TRUE(Has(outcome.err, "repaired")) << tree;
     }
   }
@@ -116,10 +124,13 @@ TEST_F(RunTest, TheUnitOfTimeChangesNothingElse) {
   std::map<std::string, std::pair<double, double>> in_days;
   const std::map<std::string, double> years_per_day = {
       {"rate", 365}, {"growth_rate", 365}, {"root_age", 1 / 365.0}, {"log_likelihood", 1}};
-  for (const auto& [name, factor] : years_per_day) in_days[name] = {factor * Parameter(name), factor * Parameter(name, "mcse")};
+  for (const auto& [name, factor] : years_per_day)
+    in_days[name] = {factor * Parameter(name), factor * Parameter(name, "mcse")};
   Sample(run + "--dates names");
   for (const auto& [name, value] : in_days) {
-    EXPECT_NEAR(Parameter(name), value.first, 4.5 * std::hypot(value.second, Parameter(name, "mcse"))) << name;
+    EXPECT_NEAR(Parameter(name), value.first,
+                4.5 * std::hypot(value.second, Parameter(name, "mcse")))
+        << name;
   }
 }
 
@@ -127,7 +138,9 @@ TEST_F(RunTest, RangesAndCalibrationsBoundTheirAges) {
   WriteDates("ranges.tsv", [](size_t row, double year) {
     return row == 8 ? "2013-XX-XX" : row == 10 ? "NA" : std::to_string(year);
   });
-  Sample("virus.fasta -m JC --ess 100 --dates ranges.tsv --calibrate 'v10_2010=uniform(9,12)' --calibrate 'root=30+exp(1)'");
+  Sample(
+      "virus.fasta -m JC --ess 100 --dates ranges.tsv --calibrate 'v10_2010=uniform(9,12)' "
+      "--calibrate 'root=30+exp(1)'");
   EXPECT_GE(Parameter("age.v08_2013", "hpd_low"), 6);
   EXPECT_LE(Parameter("age.v08_2013", "hpd_high"), 7);
   EXPECT_GT(Parameter("age.v08_2013", "sd"), 0.2);
@@ -137,7 +150,9 @@ TEST_F(RunTest, RangesAndCalibrationsBoundTheirAges) {
 
 TEST_F(RunTest, DatesWithoutSignalAreCalledOut) {
   // The lizards were all simulated at one time.
-  Write("dates.tsv", "Dune\t2001\nShore\t2005\nMarsh\t2003\nRidge\t2002\nScree\t2009\nSummit\t2004\nForest\t2010\nIsland\t2006\n");
+  Write("dates.tsv",
+        "Dune\t2001\nShore\t2005\nMarsh\t2003\nRidge\t2002\nScree\t2009\nSummit\t2004\nForest\t2010"
+        "\nIsland\t2006\n");
   const Outcome outcome = Sample("lizards.fasta -m JC --ess 200 --dates dates.tsv");
   EXPECT_TRUE(Has(outcome.out, "no signal")) << outcome.out;
   EXPECT_EQ(Cell("run/summary.tsv", "date_signal", "value"), "false");
@@ -145,16 +160,23 @@ TEST_F(RunTest, DatesWithoutSignalAreCalledOut) {
 }
 
 TEST_F(RunTest, AwkwardNamesSurviveEveryFile) {
-  const std::vector<std::string> names = {"=SUM(A1)", "O'Brien's \"frog\"", "a,b;c:(d)[e]", "Grüne Ähre", "under_score", "2", "-x", "tab\there"};
+  const std::vector<std::string> names = {"=SUM(A1)",   "O'Brien's \"frog\"", "a,b;c:(d)[e]",
+                                          "Grüne Ähre", "under_score",        "2",
+                                          "-x",         "tab\there"};
   const std::vector<std::string> lines = Split(Read("lizards.fasta"), '\n');
   std::string fasta;
-  for (size_t i = 0; i < names.size(); ++i) fasta += ">" + names[i] + "\n" + lines[2 * i + 1] + "\n";
+  for (size_t i = 0; i < names.size(); ++i)
+    fasta += ">" + names[i] + "\n" + lines[2 * i + 1] + "\n";
   Write("names.fasta", fasta);
-  Sample("names.fasta -m JC --ess 100 -o '=SUM(A1)' --clade '@pair=a,b;c:(d)[e]' --prior coalescent --calibrate '=SUM(A1)=uniform(0,1)'");
-  for (const std::string file : {"run1.trees", "consensus.tre", "mcc.tre"}) Succeeds("loglik names.fasta -m JC -t run/" + file);
+  Sample(
+      "names.fasta -m JC --ess 100 -o '=SUM(A1)' --clade '@pair=a,b;c:(d)[e]' --prior coalescent "
+      "--calibrate '=SUM(A1)=uniform(0,1)'");
+  for (const std::string file : {"run1.trees", "consensus.tre", "mcc.tre"})
+    Succeeds("loglik names.fasta -m JC -t run/" + file);
   for (const auto& [file, text] : Files("run")) {
     if (!file.ends_with(".tsv") && !file.ends_with(".log")) continue;
-    for (const char* formula : {"\n=", "\t=", "\n@", "\t@", "\t\"=", "\n\"=", "\t-x", "\n-x"}) EXPECT_FALSE(Has(text, formula)) << file;
+    for (const char* formula : {"\n=", "\t=", "\n@", "\t@", "\t\"=", "\n\"=", "\t-x", "\n-x"})
+      EXPECT_FALSE(Has(text, formula)) << file;
   }
   EXPECT_EQ(Cell("run/summary.tsv", "outgroup", "value"), "'=SUM(A1)");
   EXPECT_EQ(Probability("'@pair"), 1);
@@ -162,10 +184,13 @@ TEST_F(RunTest, AwkwardNamesSurviveEveryFile) {
 
 TEST_F(RunTest, EvidenceComparesModels) {
   // Under K80 with kappa fixed at 1 the two models are the same.
-  const std::vector<std::string> lines = Split(Succeeds("evidence lizards.fasta -m JC -m K80 --param kappa=1 -m F81 --seed 1"), '\n');
+  const std::vector<std::string> lines =
+      Split(Succeeds("evidence lizards.fasta -m JC -m K80 --param kappa=1 -m F81 --seed 1"), '\n');
   ASSERT_EQ(lines.size(), 6);
-  const std::vector<std::string> jc = Split(lines[1], '\t'), k80 = Split(lines[2], '\t'), f81 = Split(lines[3], '\t');
-  EXPECT_NEAR(std::stod(jc[1]), std::stod(k80[1]), 4.5 * std::hypot(std::stod(jc[2]), std::stod(k80[2])));
+  const std::vector<std::string> jc = Split(lines[1], '\t'), k80 = Split(lines[2], '\t'),
+                                 f81 = Split(lines[3], '\t');
+  EXPECT_NEAR(std::stod(jc[1]), std::stod(k80[1]),
+              4.5 * std::hypot(std::stod(jc[2]), std::stod(k80[2])));
   EXPECT_NEAR(std::stod(jc[3]), std::stod(jc[1]) - std::stod(f81[1]), 2e-4);
   EXPECT_EQ(lines[5], f81[1] + "\t" + f81[2]);
   EXPECT_EQ(Succeeds("evidence lizards.fasta -m F81 --seed 1"), lines[5] + "\n");
