@@ -72,3 +72,13 @@ r_binary(
     ],
     tags = ["manual"],
 )
+
+cc_binary(
+    name = "engine",
+    testonly = True,
+    srcs = ["engine_benchmark.cc"],
+    deps = [
+        "//tests/support",
+        "@conda//:benchmark_main",
+    ],
+)

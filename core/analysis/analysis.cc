@@ -78,7 +78,7 @@ absl::Status AddBranchPrior(const Options& options, ParameterSettings& settings,
   analysis.Record(
       "prior.branch", prior.branch.ToString(),
       Concat(prior.branch.independent() ? "each: " : "compound Dirichlet; tree length: ",
-             Spread(prior.branch.distribution(), 0)));
+             PriorRange(prior.branch.distribution(), 0)));
   std::string topologies =
       prior.rooted() ? "rooted binary topologies" : "unrooted binary topologies";
   if (prior.kind == Kind::kPolytomy) {
@@ -108,7 +108,7 @@ void RecordParameters(Analysis& analysis) {
     if (parameter.prior) {
       analysis.Record("prior." + parameter.name, parameter.prior->ToString(),
                       Concat(parameter.name == "part_rates" ? "on rate x share of sites; " : "",
-                             Spread(parameter)));
+                             PriorRange(parameter)));
       priors.push_back(Concat(parameter.name, " ~ ", parameter.prior->ToString()));
     } else {
       const bool relative = !parameter.labels.empty();  // Of parts, whose value is shares.

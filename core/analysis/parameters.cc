@@ -149,16 +149,16 @@ double QuantileAbove(const Distribution& prior, double floor, double probability
   return prior.Quantile(below + (1 - below) * probability);
 }
 
-std::string Spread(const Distribution& prior, double floor) {
+std::string PriorRange(const Distribution& prior, double floor) {
   const bool cut = prior.lower() < floor && prior.Cdf(floor) > 1e-6;
   return Concat(cut ? Concat("cut off at ", NumberText(floor), "; ") : "",
                 SpreadText([&](double p) { return QuantileAbove(prior, floor, p); }));
 }
 
-std::string Spread(const Parameter& parameter) {
+std::string PriorRange(const Parameter& parameter) {
   if (!parameter.prior) return "";
   const Distribution& prior = *parameter.prior;
-  if (parameter.labels.empty()) return Spread(prior, Floor(parameter));
+  if (parameter.labels.empty()) return PriorRange(prior, Floor(parameter));
   const auto component = [&](int i) {
     return SpreadText([&](double p) { return prior.Quantile(p, i); });
   };

@@ -39,9 +39,9 @@ absl::StatusOr<Parameter> WithSetting(Parameter parameter, std::string_view sett
 // The quantile of a prior that is cut off below `floor`.
 double QuantileAbove(const Distribution& prior, double floor, double probability);
 // "median 0.69, 95% interval 0.025 to 3.7".
-std::string Spread(const Distribution& prior, double floor);
+std::string PriorRange(const Distribution& prior, double floor);
 // The same for a parameter with a prior, or for each component of a simplex.
-std::string Spread(const Parameter& parameter);
+std::string PriorRange(const Parameter& parameter);
 
 }  // namespace coppice
 

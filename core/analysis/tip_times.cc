@@ -165,7 +165,7 @@ void AddCalibrations(std::span<const Asked> all, TipTimes& times, Analysis& anal
     const double age = fixed ? *fixed : QuantileAbove(calibration.age, 0, 0.5);
     const std::string text = fixed ? ExactText(*fixed) : calibration.age.ToString();
     analysis.Record((fixed ? "fixed.age." : "prior.age.") + calibration.name, text,
-                    fixed ? "" : Spread(calibration.age, 0));
+                    fixed ? "" : PriorRange(calibration.age, 0));
     phrases.push_back(Concat(calibration.name, fixed ? " = " : " ~ ", text));
     if (!fixed) analysis.model.calibrations.push_back(calibration);
     times.scale = std::max(times.scale, age);
