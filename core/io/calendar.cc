@@ -108,6 +108,10 @@ absl::StatusOr<DateValue> OneDate(std::string_view text, DayOrder order) {
     }
     return DateValue{{*number, *number}, false};
   }
+  if (Contains(text, ',') && Contains(text, '.') &&
+      text.find_first_not_of("0123456789,.") == kNotFound) {
+    return BadInput(Quoted(text), " has a mark for thousands. Write the number without it.");
+  }
   std::vector<std::string> fields = Fields(text);
   if (!fields.empty()) return CalendarDate(text, std::move(fields), order);
   return BadInput(Quoted(text),

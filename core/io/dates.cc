@@ -205,6 +205,20 @@ absl::StatusOr<DayOrder> CommonDayOrder(const DateTable& table) {
   return common;
 }
 
+// A first row with a faulty date looks like a title, and a name may start with "#".
+DateTable WithSkippedTaxa(DateTable table, const TaxonIndex& index, size_t num_taxa) {
+  std::vector<bool> listed(num_taxa);
+  for (const DateTable::Entry& entry : table.entries) {
+    if (const int taxon = index.Find(entry.label); taxon >= 0) listed[taxon] = true;
+  }
+  for (const DateTable::Entry& entry : table.skipped) {
+    const int taxon = index.Find(entry.label);
+    if (taxon >= 0 && !listed[taxon]) table.entries.push_back(entry);
+  }
+  table.skipped.clear();
+  return table;
+}
+
 }  // namespace
 
 absl::StatusOr<DateTable> ReadDateTable(const std::string& path, bool ages) {
@@ -236,7 +250,11 @@ absl::StatusOr<DateTable> ParseDateTable(std::string_view text, std::string_view
     };
     if (Filled(*row) >= 2 && std::ranges::any_of(row->cells, heads_dates)) header = *row;
   }
+  std::vector<TableRow> skipped(rows.begin(), first);
   rows.erase(rows.begin(), first);
+  for (const TableRow& row : rows) {
+    if (row.cells[0].starts_with('#')) skipped.push_back(row);
+  }
   std::erase_if(rows, [&](const TableRow& row) {
     return row.cells[0].starts_with('#') || row.cells == header.cells;
   });
@@ -258,6 +276,11 @@ absl::StatusOr<DateTable> ParseDateTable(std::string_view text, std::string_view
     table.entries.push_back(
         {std::string(Cell(row, name)), std::string(Cell(row, *date)), row.line});
   }
+  for (const TableRow& row : skipped) {
+    if (row.line == header.line) continue;
+    table.skipped.push_back(
+        {std::string(Cell(row, name)), std::string(Cell(row, *date)), row.line});
+  }
   return table;
 }
 
@@ -268,6 +291,9 @@ absl::StatusOr<std::vector<DateRange>> ResolveDates(const DateTable& table,
   std::vector<std::string> all(taxa.begin(), taxa.end());
   all.insert(all.end(), options.dropped.begin(), options.dropped.end());
   const TaxonIndex index(all);
+  if (!table.skipped.empty()) {
+    return ResolveDates(WithSkippedTaxa(table, index, all.size()), taxa, options);
+  }
   if (!options.offset && !table.ages && !table.entries.empty())
     RETURN_IF_ERROR(CheckPlainNumbers(table));
   ASSIGN_OR_RETURN(const DayOrder order, CommonDayOrder(table));

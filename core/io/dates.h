@@ -21,6 +21,8 @@ struct DateTable {
   std::string source;  // For messages.
   bool ages = false;   // Whether values are times before the present, not points in time.
   std::vector<Entry> entries;
+  // Rows that were taken for titles or comments. One counts if it names a taxon that has no entry.
+  std::vector<Entry> skipped = {};
 };
 
 // A point if the two are equal.

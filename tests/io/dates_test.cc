@@ -49,6 +49,8 @@ TEST(Date, IncompleteOnesAreRanges) {
 TEST(Date, NothingIsGuessed) {
   EXPECT_TRUE(Refused(ParseDate("01/02/2014"), "ambiguous"));
   EXPECT_TRUE(Refused(ParseDate("1,234"), "ambiguous"));
+  EXPECT_TRUE(Refused(ParseDate("2,014.5"), "thousands"));
+  EXPECT_TRUE(Refused(ParseDate("2.014,5"), "thousands"));
   EXPECT_TRUE(Refused(ParseDate("9-Mar-14"), "two-digit"));
   EXPECT_TRUE(Refused(ParseDate("2014-02-29"), "calendar"));
   EXPECT_TRUE(Refused(ParseDate("2001-2003"), "2001:2003"));
@@ -72,6 +74,16 @@ TEST(Table, ReadsWhatSpreadsheetsSave) {
   EXPECT_EQ(Must(Table("Lima 7,09/03/2014\nOslo,25/03/2014"))[0], kMarch9);
   EXPECT_EQ(Must(Table("Lima 7,03/09/2014\nOslo,03/25/2014"))[0], kMarch9);
   EXPECT_EQ(Must(Table("taxon,age\nLima 7,0\nOslo,5:8", true)), (Dates{Point(0), {5, 8}}));
+}
+
+TEST(Table, ATaxonIsNotATitleOrAComment) {
+  EXPECT_TRUE(Refused(Table("name,date\nOslo,2001?\nLima 7,2002"), "line 2: the date of \"Oslo\""));
+  EXPECT_TRUE(Refused(Table("Oslo,spring\nLima 7,2002"), "\"spring\" is not a date"));
+  EXPECT_TRUE(Refused(Table("Lima 7,2002\n#Oslo,2001"), "no date for \"Oslo\""));
+  EXPECT_EQ(Must(Table("Oslo,survey\nLima 7,2002\nOslo,2001")), (Dates{Point(2002), Point(2001)}));
+  const std::vector<std::string> taxa = {"#1", "b", "#3"};
+  const DateTable table = Must(ParseDateTable("#1,2001\nb,2002\n#b,1999\n#3,2003\n", "f"));
+  EXPECT_EQ(Must(ResolveDates(table, taxa)), (Dates{Point(2001), Point(2002), Point(2003)}));
 }
 
 TEST(Table, NamesWhatIsWrong) {
