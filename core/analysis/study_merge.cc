@@ -10,6 +10,7 @@
 #include "core/analysis/study_file.h"
 #include "core/base/status.h"
 #include "core/io/file.h"
+#include "core/io/scan.h"
 
 namespace coppice {
 namespace {
@@ -38,7 +39,12 @@ absl::StatusOr<ShardFile> ReadShard(const std::string& path) {
     return BadInput(Place(path), "this is not a file of this version of coppice study, which ",
                     "starts with \"# ", kStudyFormat, "\".");
   }
+  if (!text.ends_with('\n')) {
+    return BadInput(Place(path),
+                    "the last line has no end, so the shard may be cut short. Run it again.");
+  }
   ShardFile file{.path = path};
+  const std::string header = StudyHead({});
   int number = 0;
   for (absl::string_view line : absl::StrSplit(text, '\n')) {
     ++number;
@@ -46,18 +52,23 @@ absl::StatusOr<ShardFile> ReadShard(const std::string& path) {
       file.shard = ParseShard(ToStd(line)).value_or(Shard());
     } else if (absl::ConsumePrefix(&line, "# ")) {
       file.provenance.emplace_back(line);
-      if (absl::ConsumePrefix(&line, "posteriors: ") && !absl::SimpleAtoi(line, &file.posteriors)) break;
-    } else if (!line.empty() && !absl::StartsWith(line, "prior,")) {
-      if (!ParseRow(ToStd(line))) {
-        return BadInput(Place(path, number), "this row is damaged. Run the shard again.");
+      if (absl::ConsumePrefix(&line, "posteriors: ") && !absl::SimpleAtoi(line, &file.posteriors))
+        break;
+    } else if (!Trim(ToStd(line)).empty() && Concat(line, "\n") != header) {
+      const std::optional<StudyRow> row = ParseRow(ToStd(line));
+      if (!row) {
+        return BadInput(
+            Place(path, number), "this line is not as coppice wrote it. Was the file ",
+            "edited, or saved by a spreadsheet? Give the original, or run the shard again.");
       }
-      file.rows.emplace_back(line);
+      file.rows.push_back(RowText(*row));
     }
   }
   const auto [index, count] = file.shard;
-  if (count == 0) return BadInput(Place(path), "this is a whole study, not a shard made with --shard.");
+  if (count == 0)
+    return BadInput(Place(path), "this is a whole study, not a shard made with --shard.");
   const int64_t expected = (int64_t{file.posteriors} - index + count) / count;
-  if (std::ssize(file.rows) != expected || !text.ends_with('\n')) {
+  if (std::ssize(file.rows) != expected) {
     return BadInput(Place(path), "shard ", index, "/", count, " is cut short or changed: it has ",
                     file.rows.size(), " of ", expected, " rows. Run it again.");
   }
@@ -71,7 +82,8 @@ absl::Status CheckSameStudy(const ShardFile& a, const ShardFile& b) {
   };
   const auto [first, second] = std::ranges::mismatch(a.provenance, b.provenance);
   if (a.provenance != b.provenance) {
-    return differ(first == a.provenance.end() ? "" : *first, second == b.provenance.end() ? "" : *second);
+    return differ(first == a.provenance.end() ? "" : *first,
+                  second == b.provenance.end() ? "" : *second);
   }
   if (a.shard.count == b.shard.count) return absl::OkStatus();
   return differ(Concat(a.shard.count, " shards"), Concat(b.shard.count, " shards"));
@@ -90,8 +102,9 @@ absl::Status CheckEachOnce(std::span<const ShardFile> files) {
   for (size_t i = 0; i < files.size(); ++i) {
     const int index = files[i].shard.index;
     if (index < next && faults.size() < kMaxNamed) {
-      faults.push_back(Concat("Shard ", index, " of ", count, " is repeated, in ", Quoted(files[i - 1].path),
-                              " and ", Quoted(files[i].path), ". Give it once."));
+      faults.push_back(Concat("Shard ", index, " of ", count, " is repeated, in ",
+                              Quoted(files[i - 1].path), " and ", Quoted(files[i].path),
+                              ". Give it once."));
     }
     skip_to(index);
   }
@@ -110,7 +123,8 @@ absl::Status CheckEachOnce(std::span<const ShardFile> files) {
 
 OptionTable MergeOptions() { return kOptions; }
 
-absl::StatusOr<std::string> MergeShards(std::span<const std::string> paths, const Options& options) {
+absl::StatusOr<std::string> MergeShards(std::span<const std::string> paths,
+                                        const Options& options) {
   if (paths.empty()) return BadInput("Give the files of the shards.");
   std::vector<ShardFile> files;
   for (const std::string& path : paths) {
@@ -121,12 +135,13 @@ absl::StatusOr<std::string> MergeShards(std::span<const std::string> paths, cons
   RETURN_IF_ERROR(CheckEachOnce(files));
   std::string text = StudyHead(files[0].provenance);
   for (int cell = 0; cell < files[0].posteriors; ++cell) {
-    text += files[cell % files.size()].rows[cell / files.size()] + "\n";
+    text += files[cell % files.size()].rows[cell / files.size()];
   }
   if (!options.Given("out")) return text;
   const std::string& out = options.Text("out");
   std::error_code error;
-  if (std::filesystem::exists(out, error) && !options.Flag("force") && ReadFile(out).value_or("") != text) {
+  if (std::filesystem::exists(out, error) && !options.Flag("force") &&
+      ReadFile(out).value_or("") != text) {
     return BadInput(Quoted(out), " already exists. Choose another --out, or add --force.");
   }
   RETURN_IF_ERROR(WriteFile(out, text));

@@ -150,6 +150,13 @@ TEST(Study, ShardsMergeIntoTheWhole) {
     ASSERT_TRUE(WriteFile(cut, text.substr(0, size)).ok());
     EXPECT_TRUE(absl::IsInvalidArgument(merge({cut}).status())) << size;
   }
+  const auto edited = [&](const std::string& from, const std::string& to) {
+    EXPECT_TRUE(WriteFile(cut, std::string(text).replace(text.rfind(from), from.size(), to)).ok());
+    return merge({cut});
+  };
+  EXPECT_EQ(edited("\n", "\n  \n").value_or(""), whole);
+  EXPECT_EQ(edited(",true,", ",TRUE,").value_or(""), whole);
+  ExpectRefusal(edited(",support,mcse,", ",mcse,support,").status(), "not as coppice wrote it");
 }
 
 TEST(Study, NamesTheFault) {
