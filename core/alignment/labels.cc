@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "absl/strings/ascii.h"
+#include "core/alignment/build.h"
 #include "core/alignment/message.h"
 #include "core/base/status.h"
 
@@ -85,6 +86,25 @@ absl::StatusOr<int> TaxonIndex::Match(std::string_view label) const {
   }
   return BadInput(Quoted(label), " matches no taxon.",
                   taxa_.empty() ? "" : Concat(" They have names like ", Quoted(taxa_[0]), "."));
+}
+
+std::vector<std::string> TaxonIndex::Split(std::string_view list) const {
+  if (Lookup(exact_, list) >= 0) return {std::string(list)};
+  const auto next_comma = [&](size_t from) { return std::min(list.find(',', from), list.size()); };
+  const auto label = [&](size_t from, size_t to) {
+    return ToStd(absl::StripAsciiWhitespace(ToAbsl(list.substr(from, to - from))));
+  };
+  std::vector<std::string> labels;
+  for (size_t start = 0; start < list.size();) {
+    size_t end = next_comma(start);
+    for (size_t further = end; further < list.size() && further - start < size_t{kMaxNameBytes};) {
+      further = next_comma(further + 1);
+      if (Lookup(exact_, label(start, further)) >= 0) end = further;
+    }
+    if (!label(start, end).empty()) labels.emplace_back(label(start, end));
+    start = end + 1;
+  }
+  return labels;
 }
 
 }  // namespace coppice

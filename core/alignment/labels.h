@@ -21,6 +21,8 @@ class TaxonIndex {
   int Find(std::string_view label) const;
   // The same, with a message that suggests the nearest name. It does not name a place.
   absl::StatusOr<int> Match(std::string_view label) const;
+  // The labels of "A,B", trimmed and not empty. A comma within a taxon's exact name does not split.
+  std::vector<std::string> Split(std::string_view list) const;
 
  private:
   std::vector<std::string> taxa_;

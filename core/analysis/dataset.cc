@@ -26,7 +26,8 @@ absl::StatusOr<AlignmentFile> ReadGene(const Inputs& inputs, size_t gene, const 
   const Options& options = inputs.spec.options;
   ReadOptions reading{.type = ParseDataType(options.Text("seqtype")),
                       .ignore_blocks = options.Flag("ignore-blocks")};
-  if (options.Given("dots")) reading.dots = options.Text("dots") == "gap" ? Dots::kGap : Dots::kMatch;
+  if (options.Given("dots"))
+    reading.dots = options.Text("dots") == "gap" ? Dots::kGap : Dots::kMatch;
   AlignmentFile file;
   if (const Inputs::File* text = inputs.Find(GeneRole(gene))) {
     ASSIGN_OR_RETURN(file, ParseAlignment(text->text, text->path, reading));
@@ -195,10 +196,7 @@ absl::StatusOr<std::vector<int>> FindTaxa(std::span<const std::string> items, co
     return set != nullptr || taxon >= 0;
   };
   for (const std::string& item : items) {
-    if ((item.find(',') == std::string::npos || std::ranges::count(names, item) > 0) && add(item)) {
-      continue;
-    }
-    for (const std::string& piece : CommaSeparated(item)) {
+    for (const std::string& piece : index.Split(item)) {
       if (!add(piece)) return index.Match(piece).status();
     }
   }

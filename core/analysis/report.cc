@@ -56,7 +56,10 @@ absl::Status WriteTrees(const Draws& draws, const RunDraws& run, const ReportSet
 absl::Status WriteLog(const Draws& draws, const RunDraws& run, const std::string& path) {
   TsvText head;
   head.Words({"state"});
-  for (const std::string& column : draws.columns) head.Words({column});
+  for (std::string column : draws.columns) {
+    std::ranges::replace(column, '\t', ' ');  // Readers of logs may split at every tab.
+    head.Words({column});
+  }
   head.EndRow();
   std::string line((draws.columns.size() + 1) * (kMaxNumberBytes + 1), ' ');
   const auto add_row = [&](int draw, std::string& text) {

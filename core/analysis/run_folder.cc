@@ -110,11 +110,7 @@ absl::StatusOr<RunFolder> RunFolder::Create(const std::string& path, bool force)
   if (fs::exists(path, error) && !fs::is_directory(path, error)) {
     return BadInput(path, " exists and is not a folder. Choose another with --out.");
   }
-  fs::create_directories(path, error);
-  if (error) {
-    return absl::UnavailableError(Concat(path, ": the folder cannot be made: ", error.message(),
-                                         ". Choose another with --out."));
-  }
+  RETURN_IF_ERROR(MakeFolder(path));
   ASSIGN_OR_RETURN(RunFolder folder, Open(path));
   std::vector<std::string> names = Contents(path);
   if (names.empty()) return folder;
@@ -140,6 +136,7 @@ absl::StatusOr<RunFolder::Saved> RunFolder::Read(const std::string& path) {
   const fs::path inputs = fs::path(path) / kInputs, checkpoint = fs::path(path) / kCheckpoint;
   std::error_code error;
   if (!fs::exists(inputs, error)) {
+    if (error) return BadInput(path, ": cannot be read: ", error.message(), ".");
     return BadInput(path, " is not the folder of a run: it has no ", kInputs, ".");
   }
   Saved saved;

@@ -211,9 +211,7 @@ absl::Status SimulateToFolder(const Spec& spec, const Hooks& hooks) {
                     " already exists. Choose another --out, or add --force.");
   }
   ASSIGN_OR_RETURN(const Simulation simulation, Simulate(spec, hooks));
-  create_directories(folder, error);
-  if (error)
-    return BadInput("Cannot make the folder ", Quoted(folder.string()), ": ", error.message(), ".");
+  RETURN_IF_ERROR(MakeFolder(folder.string()));
   const auto& [taxa, tree] = simulation.tree;
   RETURN_IF_ERROR(WriteFile(folder / "alignment.fasta", FastaText(simulation.alignment)));
   RETURN_IF_ERROR(WriteFile(folder / "tree.nwk", NewickText(tree, taxa, 17) + "\n"));

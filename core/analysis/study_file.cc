@@ -75,7 +75,8 @@ std::optional<StudyRow> ParseRow(std::string_view line) {
 }
 
 Support Rounded(Support support) {
-  return ParseSupport(NumberText(support.probability, kFigures), NumberText(support.mcse, kFigures));
+  return ParseSupport(NumberText(support.probability, kFigures),
+                      NumberText(support.mcse, kFigures));
 }
 
 std::optional<uint64_t> SeedOfStoppedStudy(const std::string& path) {
@@ -111,11 +112,14 @@ absl::StatusOr<StudyFile> StudyFile::Open(const std::string& path, const std::st
   const std::string journal = JournalPath(path);
   std::filesystem::create_directories(std::filesystem::path(path).parent_path(), error);
   file.journal_.reset(std::fopen(journal.c_str(), "ae"));
-  if (file.journal_ == nullptr) return BadInput("Cannot write ", Quoted(path), ": ", LastError(), ".");
+  if (file.journal_ == nullptr) {
+    return absl::UnavailableError(Concat("Cannot write ", Quoted(path), ": ", LastError(), "."));
+  }
   const int descriptor = fileno(file.journal_.get());
   // Some clusters' file systems have no locks, which is no reason to stop.
   if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    return BadInput("Another study is writing ", Quoted(path), ". Wait for it, or choose another --out.");
+    return BadInput("Another study is writing ", Quoted(path),
+                    ". Wait for it, or choose another --out.");
   }
   ASSIGN_OR_RETURN(const std::string text, ReadFile(journal));
   const bool same = text.starts_with(head);

@@ -32,9 +32,11 @@ absl::Status WriteKept(const std::string& path, std::string_view text, bool forc
 absl::StatusOr<StudyRow> Study::Compute(const StudyCell& cell, bool traced,
                                         const std::function<bool()>& stopped) const {
   ASSIGN_OR_RETURN(const Model model, Posterior(cell));
-  ASSIGN_OR_RETURN(TopologyDraws draws, SampleTopologies(model, ChainSeed(cell), [](const Tree&) {}, stopped));
+  ASSIGN_OR_RETURN(TopologyDraws draws,
+                   SampleTopologies(model, ChainSeed(cell), [](const Tree&) {}, stopped));
   ASSIGN_OR_RETURN(const Tree tree, TrueTree(cell));
-  StudyRow row{.cell = cell, .support = Rounded(SupportOf(draws, tree)), .converged = draws.converged};
+  StudyRow row{
+      .cell = cell, .support = Rounded(SupportOf(draws, tree)), .converged = draws.converged};
   if (model.tree_prior.dated()) row.ranked = Rounded(SupportOf(draws, tree, /*ranked=*/true));
   if (traced) row.log_likelihood = std::move(draws.log_likelihood);
   return row;
@@ -87,19 +89,19 @@ absl::StatusOr<std::vector<StudyRow>> Study::Run(std::span<const int> cells, con
   }
   if (options_.Given("keep-data")) {
     if (taxa_.back() * sites_.back() > kMaxKeptCells) {
-      return BadInput("--keep-data writes alignments of up to ", kMaxKeptCells, " taxa times sites.");
+      return BadInput("--keep-data writes alignments of up to ", kMaxKeptCells,
+                      " taxa times sites.");
     }
-    const std::string& folder = options_.Text("keep-data");
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) return BadInput("Cannot make the folder ", Quoted(folder), ": ", error.message(), ".");
+    RETURN_IF_ERROR(MakeFolder(options_.Text("keep-data")));
   }
   const std::string& path = options_.Text("out");
-  ASSIGN_OR_RETURN(StudyFile file, StudyFile::Open(path, StudyHead(provenance_), options_.Flag("force")));
+  ASSIGN_OR_RETURN(StudyFile file,
+                   StudyFile::Open(path, StudyHead(provenance_), options_.Flag("force")));
   const auto earlier =
       std::ranges::count_if(cells, [&](int cell) { return file.Find(Cell(cell)) != nullptr; });
   if (earlier > 0) {
-    hooks.notice(Concat(earlier, " of the ", cells.size(), " rows of ", Quoted(path), " were done earlier."));
+    hooks.notice(Concat(earlier, " of the ", cells.size(), " rows of ", Quoted(path),
+                        " were done earlier."));
   }
   absl::StatusOr<std::vector<StudyRow>> rows = Sample(cells, traced, file, hooks);
   if (absl::IsCancelled(rows.status()) && !path.empty()) {
@@ -108,8 +110,9 @@ absl::StatusOr<std::vector<StudyRow>> Study::Run(std::span<const int> cells, con
   if (!rows.ok()) return rows;
   if (!path.empty()) RETURN_IF_ERROR(file.Finish(Csv(*rows)));
   if (const auto flagged = std::ranges::count(*rows, false, &StudyRow::converged); flagged > 0) {
-    hooks.notice(Concat(flagged, " of ", cells.size(),
-                        " posteriors did not converge. Their rows say so in the column converged."));
+    hooks.notice(
+        Concat(flagged, " of ", cells.size(),
+               " posteriors did not converge. Their rows say so in the column converged."));
   }
   return rows;
 }

@@ -5,14 +5,13 @@
 #include <optional>
 #include <vector>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_split.h"
 #include "core/alignment/labels.h"
 #include "core/alignment/message.h"
 #include "core/analysis/report_trees.h"
 #include "core/analysis/run.h"
 #include "core/analysis/summarize_files.h"
 #include "core/base/status.h"
+#include "core/io/file.h"
 #include "core/io/table.h"
 #include "core/summary/verdict.h"
 
@@ -50,7 +49,8 @@ absl::Status CheckOptionValues(const Options& options) {
   }
   std::error_code error;
   if (options.Given("out") && !options.Flag("force") &&
-      std::filesystem::exists(options.Text("out"), error)) {
+      std::filesystem::exists(options.Text("out"), error) &&
+      !std::filesystem::is_empty(options.Text("out"), error)) {
     return BadInput(options.Text("out"),
                     " already exists. Choose another --out, or add --force to replace the "
                     "summaries in it.");
@@ -58,13 +58,13 @@ absl::Status CheckOptionValues(const Options& options) {
   return absl::OkStatus();
 }
 
-// Adds "A,B" to increasing `tips`. The text is first tried whole, as a name may hold commas.
+// Adds "A,B" to increasing `tips`.
 absl::Status AddTaxa(const TaxonIndex& index, std::string_view option, std::string_view text,
                      std::vector<int>& tips) {
-  std::vector<absl::string_view> names = {ToAbsl(text)};
-  if (index.Find(text) < 0) names = absl::StrSplit(ToAbsl(text), ',');
-  for (const absl::string_view name : names) {
-    const absl::StatusOr<int> tip = index.Match(ToStd(absl::StripAsciiWhitespace(name)));
+  const std::vector<std::string> names = index.Split(text);
+  if (names.empty()) return BadInput(option, " names no taxon.");
+  for (const std::string& name : names) {
+    const absl::StatusOr<int> tip = index.Match(name);
     if (!tip.ok()) return BadInput(option, ": ", tip.status().message());
     tips.push_back(*tip);
   }
@@ -77,8 +77,9 @@ absl::Status AddNamedTaxa(const Options& options, bool rooted, ReportSettings& s
   const TaxonIndex index(settings.taxa);
   if (options.Given("outgroup")) {
     if (rooted) {
-      return BadInput("--outgroup: these trees are rooted already. To root tree files anew, add "
-                      "--rooting unrooted.");
+      return BadInput(
+          "--outgroup: these trees are rooted already. To root tree files anew, add "
+          "--rooting unrooted.");
     }
     settings.outgroup.clear();
     for (const std::string& text : options.List("outgroup")) {
@@ -125,13 +126,13 @@ absl::StatusOr<std::string> Deliver(const TreeReport& report, const ReportSettin
                                     const Options& options) {
   if (options.Given("out")) {
     const std::string& folder = options.Text("out");
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) return BadInput("Cannot make the folder ", folder, ": ", error.message(), ".");
+    RETURN_IF_ERROR(MakeFolder(folder));
     RETURN_IF_ERROR(WriteTreeReport(report, settings, folder));
   }
   const std::string& kind = options.Text("tree");
-  const SummaryTree& tree = kind == "mcc" ? report.mcc : kind == "map" ? report.map : report.consensus;
+  const SummaryTree& tree = kind == "mcc"   ? report.mcc
+                            : kind == "map" ? report.map
+                                            : report.consensus;
   return options.Text("format") == "nexus" ? SummaryNexus(tree, kind, settings)
                                            : SummaryNewick(tree, settings);
 }
@@ -185,8 +186,9 @@ absl::StatusOr<std::string> Summarize(std::span<const std::string> paths, const 
     std::error_code error;
     if (!std::filesystem::is_directory(path, error)) continue;
     if (paths.size() == 1) return SummarizeRun(path, options, hooks);
-    return BadInput(path, " is a folder, and a folder is summarised alone. To pool its trees with "
-                          "others, give its files run*.trees.");
+    return BadInput(path,
+                    " is a folder, and a folder is summarised alone. To pool its trees with "
+                    "others, give its files run*.trees.");
   }
   return SummarizeFiles(paths, options, hooks);
 }

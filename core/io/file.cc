@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 #include <system_error>
 #include <utility>
 
@@ -144,6 +145,14 @@ absl::Status WritePieces(const std::string& path, absl::FunctionRef<std::string_
   const std::string message = Concat(path, ": cannot be written: ", Reason(error), ".");
   if (error != ENOSPC && error != EDQUOT) return absl::UnavailableError(message);
   return absl::ResourceExhaustedError(message + " The disk is full: free some space.");
+}
+
+absl::Status MakeFolder(const std::string& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (!error) return absl::OkStatus();
+  return absl::UnavailableError(
+      Concat(path, ": the folder cannot be made: ", error.message(), ". Choose another."));
 }
 
 std::string Checksum(std::string_view bytes) {

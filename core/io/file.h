@@ -51,6 +51,9 @@ absl::Status WriteFile(const std::string& path, std::string_view bytes, bool dur
 absl::Status WritePieces(const std::string& path, absl::FunctionRef<std::string_view()> next,
                          bool durable = false);
 
+// Makes a folder and its parents, unless they exist. A failure is not BadInput.
+absl::Status MakeFolder(const std::string& path);
+
 // "crc32:" and eight hexadecimal digits, the same as gzip's checksum.
 std::string Checksum(std::string_view bytes);
 

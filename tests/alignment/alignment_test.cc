@@ -169,6 +169,15 @@ TEST(Labels, MatchExactlyThenBySpacesThenByFirstWord) {
             std::string::npos);
 }
 
+TEST(Labels, ACommaInANameDoesNotSplitAList) {
+  using Names = std::vector<std::string>;
+  const Names taxa = {"a", "Pan, complete genome", "x,y,z"};
+  const TaxonIndex index(taxa);
+  EXPECT_EQ(index.Split("a, Pan, complete genome ,x,y,z"), taxa);
+  EXPECT_EQ(index.Split("x,y,,a,"), (Names{"x", "y", "a"}));
+  EXPECT_TRUE(index.Split(" , ").empty());
+}
+
 TEST(Message, QuotedTextIsShortAndPrintable) {
   EXPECT_EQ(Quoted("C\xC3\xB4te\x1B\xFF"), "\"C\xC3\xB4te\\x1b\\xff\"");
   EXPECT_LT(Quoted(std::string(5000, 'x')).size(), 120);

@@ -101,6 +101,13 @@ TEST_F(ReportTest, NamesStayTextInEveryTable) {
   EXPECT_GE(TopologyFrequency(SampleOf(draws_), consensus).count, 800);
 }
 
+TEST_F(ReportTest, ATabInANameAddsNoColumnToALog) {
+  Write(Kind::kUniform);
+  draws_.columns[1] = "age.a\tb";
+  ASSERT_TRUE(WriteReport(draws_, settings_, folder_).ok());
+  EXPECT_TRUE(Text("run1.log").starts_with("state\tlog_posterior\tage.a b\n"));
+}
+
 TEST_F(ReportTest, PolytomiesGetTheirPriorBesideThePosterior) {
   settings_.inner_nodes_prior = InnerNodePrior({.kind = Kind::kPolytomy}, 6);
   Write(Kind::kPolytomy);

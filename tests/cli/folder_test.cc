@@ -139,6 +139,20 @@ TEST_F(FolderTest, AFolderThatCannotBeWrittenIsNamed) {
   }
 }
 
+TEST_F(FolderTest, EveryCommandFailsAlikeWhereItCannotWrite) {
+  const std::string study = "study --prior uniform --taxa 4 --sites 10 --rates 0.1 --replicates 1 ";
+  for (const std::string& command :
+       std::vector<std::string>{"simulate --taxa 4 --out", "summarize lizards.nwk --out",
+                                study + "--out", study + "--keep-data"}) {
+    const Outcome outcome = Coppice(command + " lizards.fasta/new");
+    EXPECT_EQ(outcome.status, 1) << command;
+    EXPECT_TRUE(Has(outcome.err, "lizards.fasta/new")) << outcome.err;
+  }
+  fs::create_directory("empty");  // As a full disk leaves it.
+  Succeeds("summarize lizards.nwk --out empty");
+  Refuses("summarize lizards.nwk --out empty", {"already exists"});
+}
+
 TEST_F(FolderTest, ChangedInputsAreRefused) {
   Succeeds("run virus.fasta --dates virus-dates.tsv -m JC --ess 50 --out run");
   for (const std::string file : {"virus.fasta", "virus-dates.tsv"}) {
