@@ -99,11 +99,15 @@ stage_debian() {
   R_LIBS=$work/library /usr/bin/Rscript .ci/installed.R
 }
 
-stage_long() { bazel_test $(tools/bazel query 'attr(tags, "\blong\b", tests(//...))'); }
+stage_long() { bazel_test --test_env=COPPICE_LONG_TESTS=1 --test_timeout=3600 //tests/mcmc/...; }
 
-stage_asan() { bazel_test --config=asan --build_tests_only //tests/...; }
+# The C++ tests and the command line's. R cannot load a library that was built with a sanitizer.
+stage_asan() { bazel_test --config=asan $(tools/bazel query 'kind(cc_test, //tests/...)'); }
 
-stage_tsan() { bazel_test --config=tsan --build_tests_only //tests/...; }
+# The tests that start threads.
+stage_tsan() {
+  bazel_test --config=tsan //tests/base //tests/likelihood //tests/mcmc:sampler_test //tests/study:study_test
+}
 
 stage_fuzz() { tests/fuzz/run; }
 

@@ -108,8 +108,11 @@ absl::StatusOr<std::vector<ModelEvidence>> CompareModels(const Spec& spec, const
     hooks.notice(Concat(analysis.description.text, DescriptionLine("seed", Concat(seed))));
     const std::string name = ModelName(analysis);
     // A model's estimate does not depend on the others, and its error is independent of theirs.
-    auto evidence = EstimateEvidence(analysis.model, DeriveSeed(seed, name),
-                                     options.Number("error"), options.Threads(), timed);
+    const double error = options.Has("error")
+                             ? options.Number("error")
+                             : std::clamp(0.0025 * analysis.model.num_taxa, 0.0125, 0.1);
+    auto evidence =
+        EstimateEvidence(analysis.model, DeriveSeed(seed, name), error, options.Threads(), timed);
     if (absl::IsCancelled(evidence.status()) && late()) {
       return absl::DeadlineExceededError(
           Concat("--max-seconds passed before there was an estimate for ", name,

@@ -67,8 +67,8 @@ absl::StatusOr<std::optional<Tree>> GivenTree(const Inputs& inputs, std::string_
   if (file == nullptr && in_memory.empty()) return std::nullopt;
   Spec::LabelledTree read;
   if (file != nullptr) {
-    TreeReader reader =
-        TreeReader::FromText(file->text, file->path, {.taxa = data.taxa(), .dropped = data.deleted});
+    TreeReader reader = TreeReader::FromText(file->text, file->path,
+                                             {.taxa = data.taxa(), .dropped = data.deleted});
     TreeRecord record;
     RETURN_IF_ERROR(At(Concat("--", option), reader.Next(record).status()));
     if (reader.Skip().value_or(false)) {

@@ -65,7 +65,7 @@ constexpr Option kResume[] = {
 };
 
 constexpr Option kEvidence[] = {
-    {"error", kPositive, "SE", "Standard error to reach, on the log scale", "0.02"},
+    {"error", kPositive, "SE", "Standard error to reach, on the log scale (default: 0.0025 a taxon, from 0.0125 to 0.1)"},
     kMaxSeconds, kSeedOption, kThreadsOption, kDryRun,
 };
 

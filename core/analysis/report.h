@@ -22,9 +22,9 @@ struct ReportSettings {
   };
 
   std::vector<std::string> taxa;
-  std::vector<int> outgroup;            // Roots the summaries of unrooted trees.
-  std::vector<Clade> clades;            // Their probabilities go to clades.tsv.
-  std::optional<double> latest_date;    // The date of age 0.
+  std::vector<int> outgroup;              // Roots the summaries of unrooted trees.
+  std::vector<Clade> clades;              // Their probabilities go to clades.tsv.
+  std::optional<double> latest_date;      // The date of age 0.
   std::vector<double> inner_nodes_prior;  // See InnerNodePrior. Adds resolution.tsv.
 };
 

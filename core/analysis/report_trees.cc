@@ -183,7 +183,8 @@ TreeReport ReportOnTrees(const TreeSample& sample, const ReportSettings& setting
 std::string SummaryNewick(const SummaryTree& tree, const ReportSettings& settings) {
   const std::vector<std::string> tips = NewickLabels(settings.taxa), labels = SupportLabels(tree);
   std::string text;
-  AppendNewick(tree.tree, {.tips = tips, .labels = labels, .digits = LengthDigits(tree.tree)}, text);
+  AppendNewick(tree.tree, {.tips = tips, .labels = labels, .digits = LengthDigits(tree.tree)},
+               text);
   return text + "\n";
 }
 
@@ -212,7 +213,8 @@ absl::Status WriteTreeReport(const TreeReport& report, const ReportSettings& set
   if (report.mcc.tree.dated()) files.emplace_back("nodes.tsv", NodesTable(report.mcc, settings));
   if (!report.clades.empty()) files.emplace_back("clades.tsv", CladesTable(report, settings));
   if (!settings.inner_nodes_prior.empty()) {
-    files.emplace_back("resolution.tsv", ResolutionTable(report.summary, settings.inner_nodes_prior));
+    files.emplace_back("resolution.tsv",
+                       ResolutionTable(report.summary, settings.inner_nodes_prior));
   }
   for (const auto& [name, text] : files) RETURN_IF_ERROR(WriteFile(folder / name, text));
   return absl::OkStatus();

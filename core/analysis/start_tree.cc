@@ -119,8 +119,9 @@ absl::Status AddStartTree(const Inputs& inputs, const Dataset& data,
     Rehang(tree, tree.parent[0]);  // A constraint is the side without the first taxon.
   } else if (!has_root && !tree.rooted) {
     if (model.fixed_topology && outgroup.empty()) {
-      return BadInput("--fixed-topology is unrooted, but the prior is on rooted trees. Root it, or "
-                      "give --outgroup.");
+      return BadInput(
+          "--fixed-topology is unrooted, but the prior is on rooted trees. Root it, or "
+          "give --outgroup.");
     }
     hooks.notice(Concat("The tree of ", option, " is unrooted, and is given a root."));
     HangOutside(tree, outgroup, constraints);

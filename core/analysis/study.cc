@@ -185,7 +185,8 @@ std::vector<int> Study::ShardCells() const {
 }
 
 const Truth& Study::TruthOf(const StudyCell& cell) const {
-  return *std::ranges::find(truths_, cell.prior, [](const Truth& truth) { return truth.prior.kind; });
+  return *std::ranges::find(truths_, cell.prior,
+                            [](const Truth& truth) { return truth.prior.kind; });
 }
 
 absl::StatusOr<Tree> Study::TrueTree(const StudyCell& cell) const {

@@ -77,7 +77,8 @@ class Study {
   absl::Status ReadGrid();
   absl::Status Describe();
   absl::StatusOr<SiteSimulator> Simulator(const StudyCell& cell) const;
-  absl::StatusOr<StudyRow> Compute(const StudyCell& cell, bool traced, const std::function<bool()>& stopped) const;
+  absl::StatusOr<StudyRow> Compute(const StudyCell& cell, bool traced,
+                                   const std::function<bool()>& stopped) const;
   absl::StatusOr<std::vector<StudyRow>> Sample(std::span<const int> cells,
                                                std::span<const int> traced, StudyFile& file,
                                                const Hooks& hooks) const;

@@ -42,9 +42,9 @@ void ShowProgress(double done, std::string_view status) {
   constexpr int kWidth = 20;
   const double share = done > 0 ? std::min(done, 1.0) : 0;
   const int filled = static_cast<int>(share * kWidth);
-  const std::string line =
-      Concat("[", std::string(filled, '#'), std::string(kWidth - filled, '.'), "] ",
-             static_cast<int>(share * 100), "% ", (now - start) / milliseconds(1000), "s  ", status);
+  const std::string line = Concat("[", std::string(filled, '#'), std::string(kWidth - filled, '.'),
+                                  "] ", static_cast<int>(share * 100), "% ",
+                                  (now - start) / milliseconds(1000), "s  ", status);
   winsize terminal = {};
   if (ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) == 0) {
     WriteError(Concat("\r", line.substr(0, terminal.ws_col - 1), "\033[K"));
@@ -52,8 +52,8 @@ void ShowProgress(double done, std::string_view status) {
     next = now + milliseconds(100);
   } else {
     WriteError(line + "\n");
-    next = now + std::clamp<Clock::duration>((now - start) / 4, milliseconds(2000),
-                                             milliseconds(60000));
+    next = now +
+           std::clamp<Clock::duration>((now - start) / 4, milliseconds(2000), milliseconds(60000));
   }
 }
 

@@ -56,7 +56,6 @@ absl::StatusOr<std::optional<Invocation>> ParseCommand(const Command& command,
   Invocation invocation{.operands = {}, .options = Options(command.options()), .hooks = {}};
   if (command.operands != Command::Operands::kNone) {
     app.add_option(std::string(command.operand_name), invocation.operands)
-        ->required()
         ->group("")
         ->expected(1, command.operands == Command::Operands::kOne ? 1 : -1)
         ->allow_extra_args(command.operands == Command::Operands::kMany);
@@ -71,6 +70,8 @@ absl::StatusOr<std::optional<Invocation>> ParseCommand(const Command& command,
   } catch (const CLI::ParseError& error) {
     return BadInput(error.what(), ". See \"", name, " --help\".");
   }
+  if (command.operands != Command::Operands::kNone && invocation.operands.empty())
+    return BadInput(command.operand_name, " is required. See \"", name, " --help\".");
   for (size_t i = 0; i < declared.size(); ++i) {
     const Option& option = command.options()[i];
     const std::vector<std::string>& values = declared[i]->results();

@@ -9,8 +9,8 @@ absl::StatusOr<Exit> RunSimulate(const Invocation& invocation) {
   Spec spec;
   spec.options = invocation.options;
   RETURN_IF_ERROR(SimulateToFolder(spec, invocation.hooks));
-  invocation.hooks.notice(
-      Concat("Wrote alignment.fasta and its true tree, tree.nwk, in ", spec.options.Text("out"), "."));
+  invocation.hooks.notice(Concat("Wrote alignment.fasta and its true tree, tree.nwk, in ",
+                                 spec.options.Text("out"), "."));
   return Exit::kDone;
 }
 
@@ -19,7 +19,9 @@ absl::StatusOr<Exit> RunSimulate(const Invocation& invocation) {
 extern const Command kSimulateCommand = {
     .name = "simulate",
     .summary = "Simulate sites on a tree that is given or drawn from a prior",
-    .example = "coppice simulate --prior kingman --taxa 16 --sites 1000 --model JC2 --param rate=0.05 --out sim",
+    .example =
+        "coppice simulate --prior kingman --taxa 16 --sites 1000 --model JC2 --param rate=0.05 "
+        "--out sim",
     .options = SimulateOptions,
     .run = RunSimulate,
 };

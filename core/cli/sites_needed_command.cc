@@ -17,13 +17,14 @@ absl::StatusOr<Exit> RunSitesNeeded(const Invocation& invocation) {
   Spec spec;
   spec.options = invocation.options;
   ASSIGN_OR_RETURN(const SitesNeeded needed, EstimateSitesNeeded(spec, invocation.hooks));
-  Print(Concat("# model: ", needed.model, "\n# prior: ", needed.prior, "\n# seed: ", needed.seed, "\n"));
+  Print(Concat("# model: ", needed.model, "\n# prior: ", needed.prior, "\n# seed: ", needed.seed,
+               "\n"));
   for (const SitesNeeded::Point& point : needed.curve) {
     Print(Concat("# ", point.sites, " sites: mean support ", NumberText(point.support, 3),
                  ", standard error ", NumberText(point.standard_error, 2), "\n"));
   }
-  Print(Concat("support\tsites\tlower\tupper\n", ExactText(needed.target), "\t", Sites(needed.sites),
-               "\t", Sites(needed.lower), "\t", Sites(needed.upper), "\n"));
+  Print(Concat("support\tsites\tlower\tupper\n", ExactText(needed.target), "\t",
+               Sites(needed.sites), "\t", Sites(needed.lower), "\t", Sites(needed.upper), "\n"));
   if (std::isinf(needed.sites) || std::isinf(needed.upper)) {
     invocation.hooks.notice(Concat("Inf means more than ", needed.curve.back().sites,
                                    " sites. Raise --max-sites to look further."));

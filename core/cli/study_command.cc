@@ -19,7 +19,9 @@ absl::StatusOr<Exit> RunStudy(const Invocation& invocation) {
 extern const Command kStudyCommand = {
     .name = "study",
     .summary = "Find the support of the true tree over a grid of simulated data sets",
-    .example = "coppice study --prior uniform --taxa 4,7 --sites 10,100 --rates 0.1 --seed 1 --out study.csv",
+    .example =
+        "coppice study --prior uniform --taxa 4,7 --sites 10,100 --rates 0.1 --seed 1 --out "
+        "study.csv",
     .options = StudyOptions,
     .run = RunStudy,
 };

@@ -13,18 +13,27 @@
 #include "hwy/foreach_target.h"
 // These must come after foreach_target.h.
 #include "core/kernels/fitch-inl.h"
+#include "core/kernels/matrices-inl.h"
 #include "core/kernels/pruning-inl.h"
 #include "core/kernels/sites-inl.h"
 
 namespace coppice::HWY_NAMESPACE {
 
-template <int kStates, int kCategories = 0, typename Loops = Pruning<kStates, kCategories>>
+// The rows that fit in the registers, for values and for derivatives.
+constexpr int Tile(int states, int orders) {
+  if (states != 20) return std::max(states, 1);
+  return HWY_TARGET != HWY_AVX2 ? 5 : orders == 1 ? 10 : 4;
+}
+
+template <int kStates, int kCategories = 0,
+          typename Values = Pruning<kStates, kCategories, Tile(kStates, 1)>,
+          typename Slopes = Pruning<kStates, kCategories, Tile(kStates, 3)>>
 constexpr Kernels kKernels = {
-    .update = Loops::Update,
-    .edge = {Loops::template Edge<1>, Loops::template Edge<3>},
-    .node = {Loops::template Node<1>, Loops::template Node<3>},
-    .matrix_derivatives = Loops::MatrixDerivatives,
-    .matrices = Loops::Matrices,
+    .update = Values::Update,
+    .edge = {Values::template Edge<1>, Slopes::template Edge<3>},
+    .node = {Values::template Node<1>, Slopes::template Node<3>},
+    .matrix_derivatives = Exponentials<kStates, kCategories, Tile(kStates, 3)>::MatrixDerivatives,
+    .matrices = Exponentials<kStates, kCategories, Tile(kStates, 1)>::Matrices,
     .rescale = Rescale,
     .add_invariant = AddInvariant,
     .sum_logs = SumLogs,

@@ -40,6 +40,7 @@ Tuning Arena::NewTuning() const {
   tuning.schedule.interchanges = !model.fixed_topology;
   tuning.schedule.regrafts =
       model.fixed_topology || model.num_taxa < (target.dated() ? 3 : 5) ? 0 : model.num_taxa;
+  if (!target.polytomies()) tuning.schedule.hops = tuning.schedule.regrafts;
   return tuning;
 }
 
@@ -75,20 +76,23 @@ void Walker::SweepAndFollow(const MoveContext& context, Chain& chain, const Tuni
   Sweep(context, tuning.schedule.interchanges, chain.tallies[kSweep]);
   ++chain.sweeps_made;
 
-  const int64_t swept = posterior_.work();
-  Tally& regrafts = chain.tallies[kRegraft];
-  for (int left = TakeDue(chain.due[kRegraft], tuning.schedule.regrafts); left > 0; --left) {
-    ++regrafts.tried;
-    if (regrafter_.Propose(context)) ++regrafts.accepted;
-    posterior_.CountWork(20);
-  }
-  const int64_t regrafting = posterior_.work() - swept;
-  regrafts.work += static_cast<double>(regrafting);
-
   if (context.tree().rooted && !context.tree().dated() && tuning.schedule.interchanges) {
     for (int i = 0; i < 4; ++i) MoveRoot(context);
   }
-  chain.tallies[kSweep].work += static_cast<double>(posterior_.work() - start - regrafting);
+  chain.tallies[kSweep].work += static_cast<double>(posterior_.work() - start);
+
+  const auto repeat = [&](MoveKind kind, double rate, auto& mover) {
+    const int64_t before = posterior_.work();
+    Tally& tally = chain.tallies[kind];
+    for (int left = TakeDue(chain.due[kind], rate); left > 0; --left) {
+      ++tally.tried;
+      if (mover.Propose(context)) ++tally.accepted;
+      posterior_.CountWork(20);
+    }
+    tally.work += static_cast<double>(posterior_.work() - before);
+  };
+  repeat(kRegraft, tuning.schedule.regrafts, regrafter_);
+  repeat(kHop, tuning.schedule.hops, hopper_);
 }
 
 void Walker::UpdateNumbers(const MoveContext& given, Chain& chain, const Tuning& tuning) {

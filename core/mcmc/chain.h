@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/mcmc/tuning.h"
+#include "core/moves/hop.h"
 #include "core/moves/regraft.h"
 #include "core/posterior/posterior.h"
 
@@ -59,6 +60,7 @@ class Walker {
   std::unique_ptr<ThreadPool> pool_;
   Posterior posterior_;
   Regrafter regrafter_;
+  Hopper hopper_;
   TreeDistribution::Scratch scratch_;
   Tree proposal_;
   double log_proposal_ = kNaN;  // The learned density of the present tree, if known.

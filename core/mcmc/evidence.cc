@@ -223,7 +223,8 @@ absl::StatusOr<Evidence> WalkToPrior(Ensemble& ensemble, WarmUp& warm_up, int64_
 absl::StatusOr<Evidence> EstimateEvidence(const Model& model, uint64_t seed, double target_error,
                                           int threads, const Hooks& hooks) {
   Ensemble ensemble(model, threads);
-  ASSIGN_OR_RETURN(WarmUp warm_up, WarmUp::Start(ensemble, seed, kChains, kWarmUpGoal));
+  ASSIGN_OR_RETURN(WarmUp warm_up,
+                   WarmUp::Start(ensemble, seed, kChains, kWarmUpGoal, WarmUp::ScoutsFor(model)));
   hooks.progress(0, "warming up");
   RETURN_IF_ERROR(warm_up.Finish(ensemble, hooks.interrupted));
   ASSIGN_OR_RETURN(std::optional<Evidence> bridged,

@@ -18,12 +18,11 @@ constexpr double kDisappointment = 8;
 constexpr double kMostIterationsPerEss = 20'000;
 
 int WarmUpChains(const Model& model, int runs) {
-  // Peaks are common among some dozens of taxa. Larger trees are slow to leave their starts.
   return std::max(runs,
                   model.num_taxa > 16 && model.num_taxa <= 100 && !model.fixed_topology ? 8 : 4);
 }
 
-double WarmUpGoal(double ess) { return std::clamp(ess / 20, 80.0, 400.0); }
+double WarmUpGoal(double ess) { return std::clamp(ess / 20, 60.0, 400.0); }
 
 }  // namespace
 
@@ -33,10 +32,11 @@ class Sampler::Engine {
 
   absl::Status Start(const SamplerSettings& settings) {
     settings_ = settings;
-    ASSIGN_OR_RETURN(warm_up_,
-                     WarmUp::Start(ensemble_, settings.seed,
-                                   WarmUpChains(ensemble_.target().model(), settings.runs),
-                                   WarmUpGoal(settings.ess)));
+    ASSIGN_OR_RETURN(
+        warm_up_,
+        WarmUp::Start(ensemble_, settings.seed,
+                      WarmUpChains(ensemble_.target().model(), settings.runs),
+                      WarmUpGoal(settings.ess), WarmUp::ScoutsFor(ensemble_.target().model())));
     return absl::OkStatus();
   }
 
@@ -58,7 +58,9 @@ class Sampler::Engine {
   }
 
   void Extend(double ess) {
-    settings_.ess = ess;
+    // A check that was planned for a higher target may be far off.
+    if (ess < std::exchange(settings_.ess, ess) && sampling_)
+      PlanCheck(std::max(static_cast<double>(iteration_), 100.0));
     if (!std::exchange(finished_, false)) return;
     if (!sampling_) {
       warm_up_.Prolong(ensemble_);
@@ -193,7 +195,9 @@ double Sampler::BytesNeeded(const Model& model, const SamplerSettings& settings,
   }
   // The draws, and their copy in a checkpoint.
   const double draws = 2 * (kMostDrawsPerEss * settings.ess + 12'000) * (36 * taxa + 100);
-  return shared + draws + each * std::min(threads, WarmUpChains(model, settings.runs));
+  return shared + draws +
+         each * std::min(threads,
+                         std::max(WarmUp::ScoutsFor(model), WarmUpChains(model, settings.runs)));
 }
 
 Sampler::Sampler(std::unique_ptr<Engine> engine) : engine_(std::move(engine)) {}

@@ -13,7 +13,8 @@ namespace coppice {
 namespace {
 
 constexpr int kChains = 4;
-constexpr double kWarmUpGoal = 12, kFewestDraws = 120;
+constexpr double kWarmUpGoal = 6, kFewestDraws = 100;
+
 // The topologies whose errors are watched.
 constexpr int kLeaders = 3;
 
@@ -72,6 +73,7 @@ struct Outlook {
     for (int leader = 0; leader < std::min(kLeaders, index.size()); ++leader) {
       const auto id = std::ranges::max_element(counts) - counts.begin();
       const Precision precision = PrecisionOfKey(runs, index.key(static_cast<int>(id)));
+      lead = std::max(lead, precision.mean);
       const double weight = Square(precision.mean) * (1 - precision.mean);
       weights += weight;
       times += weight * draws / precision.ess;
@@ -82,6 +84,7 @@ struct Outlook {
   }
 
   double spread = 0;  // That sum, for an ESS of 1.
+  double lead = 0;    // The highest probability. A topology that seems certain may not be.
   double autocorrelation_time = 1;
   double worst_error = 0;
 };
@@ -97,14 +100,24 @@ std::vector<std::vector<uint64_t>> KeysOf(const Draws& draws) {
 
 // Neyman's allocation: effort goes as the standard deviation over the root of the cost, which
 // gives a study its accuracy for the least work.
-int64_t PlannedIterations(const Outlook& outlook, double iterations_per_draw,
-                          double work_per_iteration) {
-  constexpr double kUsualWork = 60'000;
-  const double time = outlook.autocorrelation_time * iterations_per_draw;
-  const double bargain = std::clamp(std::sqrt(kUsualWork / (work_per_iteration * time)), 0.3, 1.6);
-  const double ess = std::max(kFewestDraws, 4000 * bargain * std::sqrt(outlook.spread + 0.002));
-  return 2 * static_cast<int64_t>(ess * time / (2 * kChains) + 1);
-}
+struct Budget {
+  Budget(const Outlook& outlook, double iterations_per_draw, double work_per_iteration) {
+    constexpr double kUsualWork = 60'000;
+    const double time = outlook.autocorrelation_time * iterations_per_draw;
+    const double bargain =
+        std::clamp(std::sqrt(kUsualWork / (work_per_iteration * time)), 0.35, 2.0);
+    const double ess =
+        std::max(kFewestDraws, 5000 * bargain * std::sqrt(outlook.spread + 0.002 * outlook.lead));
+    iterations = 2 * static_cast<int64_t>(ess * time / (2 * kChains) + 1);
+    // Where draws are dear they also mix worst, which a short warm-up does not show.
+    least_stage = outlook.spread < 0.01
+                      ? 0
+                      : static_cast<double>(iterations) / (14 * std::sqrt(bargain) * bargain + 1);
+  }
+
+  int64_t iterations;
+  double least_stage;
+};
 
 }  // namespace
 
@@ -119,13 +132,14 @@ absl::StatusOr<TopologyDraws> SampleTopologies(const Model& model, uint64_t seed
   TopologyKeys keys;
   // A length is fixed before its draws are made. Draws that belie it are dropped, and set the next.
   constexpr int kAttempts = 4;
-  constexpr double kLargestError = 0.04;
+  constexpr double kLargestError = 0.03;
   int64_t iterations = 0;
   while (true) {
-    iterations = PlannedIterations(Outlook(KeysOf(warm_up.draws)),
-                                   warm_up.draws.iterations_per_draw, warm_up.work_per_iteration);
+    const Budget budget(Outlook(KeysOf(warm_up.draws)), warm_up.draws.iterations_per_draw,
+                        warm_up.work_per_iteration);
+    iterations = budget.iterations;
     // A long run repays better proposals, and deserves a better estimate of its length.
-    if (iterations < 12 * warm_up.length) break;
+    if (static_cast<double>(warm_up.length) >= budget.least_stage) break;
     warm_up.Prolong(ensemble);
     RETURN_IF_ERROR(warm_up.Finish(ensemble, stopped));
   }
@@ -152,7 +166,7 @@ absl::StatusOr<TopologyDraws> SampleTopologies(const Model& model, uint64_t seed
     warm_up.Prolong(ensemble);
     RETURN_IF_ERROR(warm_up.Finish(ensemble, stopped));
     iterations =
-        std::max(2 * iterations, PlannedIterations(outlook, 1, warm_up.work_per_iteration));
+        std::max(2 * iterations, Budget(outlook, 1, warm_up.work_per_iteration).iterations);
   }
   return draws;
 }

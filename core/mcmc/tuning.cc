@@ -30,15 +30,21 @@ void Schedule::Tune(const Tallies& tallies, const Tally& probe, double sweeps_ma
     regrafts = share * cycle_work / (regraft.work / regraft.tried);
     cycle_work *= 1 + share;
   }
+  if (const Tally& hop = tallies[kHop]; hop.work > 0) {
+    hops = std::min(0.15 * cycle_work / (hop.work / hop.tried), 4.0 * num_nodes);
+    cycle_work += hops * hop.work / hop.tried;
+  }
   sweeps = 1;
   whole_trees = 0;
   if (whole.tried == 0) return;
   const double possible = whole.tried - whole.impossible, covered = possible / whole.tried;
   const double work = possible > 0 ? whole.work / possible : cycle_work / 10;
-  // An accepted tree is worth about two sweeps, and far more where sweeps cannot cross.
-  const double acceptance = std::max(whole.accepted / whole.tried, probe.accepted / probe.tried);
-  const double yield = 2 * acceptance * covered * cycle_work / work;
-  whole_trees = std::clamp(2 * std::sqrt(yield), 0.03, 4.0) * cycle_work / work;
+  // An accepted tree is worth more than a sweep, and far more where sweeps cannot cross.
+  const double acceptance =
+      std::max(whole.accepted / whole.tried, (probe.accepted - 1) / probe.tried);
+  const double yield = 1.5 * acceptance * covered * cycle_work / work;
+  whole_trees =
+      std::clamp(std::min(Square(yield), 2 * std::sqrt(yield)), 0.05, 3.0) * cycle_work / work;
   // Only sweeps leave and reach the trees that the distribution lacks, so those bound its use.
   whole_trees = std::min(whole_trees, 1 / ((1.001 - covered) * (acceptance + 1e-9)));
   // An iteration gives a draw. It needs about one accepted tree, or more if draws cost as much.

@@ -14,12 +14,12 @@
 namespace coppice {
 
 // The moves that share out an iteration's work.
-enum MoveKind : uint8_t { kSweep, kRegraft, kWholeTree, kMoveKinds };
+enum MoveKind : uint8_t { kSweep, kRegraft, kHop, kWholeTree, kMoveKinds };
 using Tallies = std::array<Tally, kMoveKinds>;
 
 // How often each kind of move is made. A sweep's tally counts its interchanges.
 struct Schedule {
-  void Fields(auto& archive) { archive(interchanges, sweeps, regrafts, whole_trees); }
+  void Fields(auto& archive) { archive(interchanges, sweeps, regrafts, hops, whole_trees); }
   // Shares out the work by what each move achieved for its counted cost, in `sweeps_made` sweeps.
   // `probe` counts the last of the whole trees, which came from the latest distribution.
   void Tune(const Tallies& tallies, const Tally& probe, double sweeps_made, int num_nodes);
@@ -27,6 +27,7 @@ struct Schedule {
   bool interchanges = true;
   double sweeps = 1;       // For each iteration; at most 1.
   double regrafts = 0;     // After each sweep.
+  double hops = 0;         // After each sweep.
   double whole_trees = 0;  // For each iteration.
 };
 

@@ -9,18 +9,30 @@
 namespace coppice {
 namespace {
 
-constexpr int64_t kClimbLength = 3, kLongestStage = int64_t{1} << 15, kMostDraws = 1024;
+constexpr int64_t kClimbLength = 3, kShortestHalved = 96, kLongestStage = int64_t{1} << 15,
+                  kMostDraws = 1024;
+constexpr int kLastScoutingStage = 2;
 constexpr double kProbes = 12;
 // For each iteration. Only sweeps find new clades.
 constexpr double kLeastSweeps = 0.15;
 
+// A chain this far below the best is on a local peak of no weight.
+double Hopeless(const Chain& chain) { return 15 + 2 * std::sqrt(chain.state.tree.num_nodes()); }
+
 }  // namespace
 
-absl::StatusOr<WarmUp> WarmUp::Start(Ensemble& ensemble, uint64_t seed, int chains, double goal) {
+int WarmUp::ScoutsFor(const Model& model) {
+  // Peaks are common among some dozens of taxa. Larger trees are slow to leave their starts.
+  return model.fixed_topology ? 0 : model.num_taxa > 16 && model.num_taxa <= 100 ? 24 : 8;
+}
+
+absl::StatusOr<WarmUp> WarmUp::Start(Ensemble& ensemble, uint64_t seed, int chains, double goal,
+                                     int scouts) {
   WarmUp warm_up;
-  ASSIGN_OR_RETURN(warm_up.chains, ensemble.Start(seed, chains));
+  ASSIGN_OR_RETURN(warm_up.chains, ensemble.Start(seed, std::max(chains, scouts)));
   warm_up.tuning = ensemble.arena().NewTuning();
-  warm_up.draws = ensemble.NoDraws(chains);
+  warm_up.draws = ensemble.NoDraws(std::max(chains, scouts));
+  warm_up.survivors = chains;
   warm_up.goal = goal;
   warm_up.length = kClimbLength;
   // A guess on the high side, so that the first round is not too long.
@@ -34,12 +46,21 @@ absl::StatusOr<WarmUp> WarmUp::Start(Ensemble& ensemble, uint64_t seed, int chai
 }
 
 void WarmUp::Step(Ensemble& ensemble) {
-  const int64_t to =
-      std::min(length, done + Ensemble::RoundLength(work_per_iteration, chains.size()));
+  // A long stage may end halfway.
+  const bool may_halve = length >= kShortestHalved && !insist && done < length / 2;
+  const int64_t to = std::min(may_halve ? length / 2 : length,
+                              done + Ensemble::RoundLength(work_per_iteration, chains.size()));
   work_per_iteration =
       ensemble.Advance(chains, tuning, stage == 0 ? Phase::kClimb : Phase::kAdapt, done, to, draws);
   done = to;
+  if (may_halve && done == length / 2 && Suffices(ensemble)) length = done;
   if (done == length) EndStage(ensemble);
+}
+
+bool WarmUp::Suffices(const Ensemble& ensemble) {
+  if (stage <= 1 || scouting() || static_cast<double>(done * chains.size()) < goal) return false;
+  verdict = Judge(draws, goal, ensemble.target().model().taxa);
+  return verdict.runs_agree && verdict.min_ess >= goal;
 }
 
 absl::Status WarmUp::Finish(Ensemble& ensemble, absl::FunctionRef<bool()> stopped) {
@@ -61,20 +82,25 @@ absl::Status WarmUp::InRounds(int64_t from, int64_t to, absl::FunctionRef<bool()
 }
 
 void WarmUp::EndStage(Ensemble& ensemble) {
-  if (stage > 1 && static_cast<double>(length * chains.size()) >= goal) {
-    verdict = Judge(draws, goal, ensemble.target().model().taxa);
-    finished = (verdict.runs_agree && verdict.min_ess >= goal) || length >= kLongestStage;
-  }
+  const bool enough = Suffices(ensemble);
+  const double sweeps = tuning.schedule.sweeps;
+  const bool scouted = stage == kLastScoutingStage && scouting();
+  if (scouted) EndScouting();
   Learn(ensemble);
+  // A schedule that has just come to rely on whole trees is tried first.
+  finished =
+      (enough && (finds.empty() || tuning.schedule.sweeps > sweeps / 8)) || length >= kLongestStage;
   if (finished) {
     recent.clear();
   } else {
-    if (stage > 1) ReplaceLaggards();
+    if (stage > 1 && !scouted) ReplaceLaggards();
     Prolong(ensemble);
+    insist = false;
   }
 }
 
 void WarmUp::Prolong(Ensemble& ensemble) {
+  insist = true;
   finished = false;
   recent = draws.runs;
   tuning.schedule.sweeps = std::max(tuning.schedule.sweeps, kLeastSweeps);
@@ -100,13 +126,14 @@ void WarmUp::Learn(Ensemble& ensemble) {
   if (stage <= 2) recent.clear();
   near_misses.erase(near_misses.begin(), near_misses.end() - (stage > 2 ? std::ssize(chains) : 0));
   recent.insert(recent.end(), draws.runs.begin(), draws.runs.end());
+  if (stage > kLastScoutingStage) recent.insert(recent.end(), finds.begin(), finds.end());
   for (Chain& chain : chains) {
     near_misses.push_back(std::exchange(chain.near_misses, {}));
     while (near_misses.back().size() > 24 + length / 2) near_misses.back().KeepEveryOther();
   }
   const Target& target = ensemble.target();
   tuning.Learn(target, ensemble.arena().blocks, recent);
-  if (stage > 0 && Learnable(target)) tuning.LearnTrees(target, recent, near_misses);
+  if (stage > 0 && !scouting() && Learnable(target)) tuning.LearnTrees(target, recent, near_misses);
 
   Tallies tallies;
   double sweeps = 0;
@@ -130,21 +157,46 @@ void WarmUp::Learn(Ensemble& ensemble) {
   const Tally probe{tallies[kWholeTree].tried - before.tried,
                     tallies[kWholeTree].accepted - before.accepted};
   tuning.schedule.Tune(tallies, probe, sweeps, 2 * target.model().num_taxa);
+  if (scouting()) {
+    tuning.schedule.hops = 0;
+  } else if (tuning.schedule.hops == 0) {
+    tuning.schedule.hops = ensemble.arena().NewTuning().schedule.hops;
+  }
 }
 
-// A chain far below the best is on a local peak of no weight. It starts again from the best.
-void WarmUp::ReplaceLaggards() {
-  std::vector<Regression> heights(chains.size());
-  for (size_t chain = 0; chain < chains.size(); ++chain) {
-    const RunDraws& run = draws.runs[chain];
-    for (int draw = run.size() / 2; draw < run.size(); ++draw)
-      heights[chain].Add(1, run.Row(draw)[1]);
+std::vector<double> WarmUp::Lags() const {
+  std::vector<double> lags;
+  for (const RunDraws& run : draws.runs) {
+    Regression heights;
+    for (int draw = run.size() / 2; draw < run.size(); ++draw) heights.Add(1, run.Row(draw)[1]);
+    lags.push_back(-heights.Mean());
   }
-  const auto best = std::ranges::max_element(heights, {}, &Regression::Mean) - heights.begin();
-  const double spread = std::sqrt(chains[best].state.tree.num_nodes());
+  const double best = std::ranges::min(lags);
+  for (double& lag : lags) lag -= best;
+  return lags;
+}
+
+void WarmUp::EndScouting() {
+  const std::vector<double> lags = Lags();
+  std::vector<RunDraws> kept;
+  std::vector<Chain> leaders;
+  for (size_t scout = 0; scout < chains.size(); ++scout) {
+    if (lags[scout] > Hopeless(chains[scout])) continue;
+    finds.push_back(kept.emplace_back(draws.runs[scout]));
+    finds.back().KeepEveryOther();
+    leaders.push_back(chains[scout]);
+  }
+  draws.runs = std::move(kept);
+  chains.resize(survivors);
+  for (size_t chain = 0; chain < chains.size(); ++chain)
+    chains[chain].state = leaders[chain % leaders.size()].state;
+}
+
+void WarmUp::ReplaceLaggards() {
+  const std::vector<double> lags = Lags();
+  const auto best = std::ranges::min_element(lags) - lags.begin();
   for (size_t chain = 0; chain < chains.size(); ++chain) {
-    if (heights[chain].Mean() < heights[best].Mean() - 15 - 2 * spread)
-      chains[chain].state = chains[best].state;
+    if (lags[chain] > Hopeless(chains[chain])) chains[chain].state = chains[best].state;
   }
 }
 

@@ -14,7 +14,11 @@ namespace coppice {
 // what they saw into one tuning, so that a peak that one has found is proposed to all. It ends when
 // a stage's draws agree and are worth `goal` independent ones.
 struct WarmUp {
-  static absl::StatusOr<WarmUp> Start(Ensemble& ensemble, uint64_t seed, int chains, double goal);
+  // The first stages have `scouts` chains, if that is more, and leave each to its own peak.
+  static absl::StatusOr<WarmUp> Start(Ensemble& ensemble, uint64_t seed, int chains, double goal,
+                                      int scouts = 0);
+  // Enough to find the peaks that matter.
+  static int ScoutsFor(const Model& model);
 
   // Does one round.
   void Step(Ensemble& ensemble);
@@ -32,7 +36,7 @@ struct WarmUp {
 
   void Fields(auto& archive) {
     archive(chains, tuning, draws, earlier, recent, near_misses, verdict, goal, stage, length, done,
-            work_per_iteration, finished);
+            insist, finds, survivors, work_per_iteration, finished);
   }
 
   std::vector<Chain> chains;
@@ -40,16 +44,26 @@ struct WarmUp {
   Draws draws, earlier;                       // Of this stage and the one before.
   std::vector<RunDraws> recent, near_misses;  // What the tuning was learned from.
   Verdict verdict;                            // Of the last stage that was long enough to judge.
+  // What the scouts saw. It is always learned from, so that no peak is forgotten by chance.
+  std::vector<RunDraws> finds;
+  int survivors = 0;  // The chains that go on after scouting.
   double goal = 0;
   int stage = 0;
   int64_t length = 0, done = 0;  // Iterations of this stage.
+  bool insist = false;           // On the whole of this stage.
   double work_per_iteration = 1e30;
   bool finished = false;  // With verdict.runs_agree false if it gave up.
 
  private:
+  // Judges the draws of this stage so far.
+  bool Suffices(const Ensemble& ensemble);
   void EndStage(Ensemble& ensemble);
   void BeginStage(Ensemble& ensemble);
   void Learn(Ensemble& ensemble);
+  bool scouting() const { return std::ssize(chains) > survivors; }
+  void EndScouting();
+  // For each chain, how far its log-likelihood lies below that of the best.
+  std::vector<double> Lags() const;
   void ReplaceLaggards();
 };
 

@@ -10,14 +10,15 @@
 
 namespace coppice {
 
-// What warm-up saw of each split or clade: where to fit its length or age, and how often it is
-// worth trying to break.
+// What warm-up saw of each split or clade: how often it held, and its length or age.
 class CladeMemory {
  public:
   struct Entry {
-    void Fields(auto& archive) { archive(typical, nni_chance); }
-    double typical = 0;  // A length or an age; 0 if unknown.
-    double nni_chance = 1;
+    void Fields(auto& archive) { archive(typical, shape, weight, uncertain); }
+    double typical = 0;      // The mean length or age; 0 if unknown.
+    double shape = 0;        // Of a gamma distribution for the length; 0 if unknown.
+    double weight = 1;       // The root of its frequency, but never zero.
+    bool uncertain = false;  // Seen, but not always.
   };
 
   void Learn(std::span<const FlatTree> trees, uint64_t all_tips);
@@ -25,12 +26,26 @@ class CladeMemory {
     const int id = index_.Find(key);
     return id == kNone ? unseen_ : entries_[id];
   }
-  void Fields(auto& archive) { archive(index_, entries_, unseen_); }
+  bool Knows(uint64_t key) const { return index_.Find(key) != kNone; }
+  // How often two splits met at a node. The third split there is a ^ b.
+  double JointFrequency(uint64_t a, uint64_t b) const {
+    const int id = joint_index_.Find(Mix(a) + Mix(b) + Mix(a ^ b));
+    return id == kNone ? 0 : joint_frequencies_[id];
+  }
+  // The mean number of uncertain splits in a tree.
+  double uncertain_splits() const { return uncertain_splits_; }
+  void Fields(auto& archive) {
+    archive(index_, joint_index_, entries_, joint_frequencies_, unseen_, uncertain_splits_);
+  }
 
  private:
-  KeyIndex index_;
+  void CountJoints(std::span<const FlatTree> trees, uint64_t all_tips);
+
+  KeyIndex index_, joint_index_;
+  std::vector<double> joint_frequencies_;
   std::vector<Entry> entries_;
   Entry unseen_;
+  double uncertain_splits_ = 0;
 };
 
 // The key of a node, as Posterior::SplitKey gives it.

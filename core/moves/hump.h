@@ -27,6 +27,13 @@ class Hump {
     return hump;
   }
 
+  static Hump Gamma(double shape, double mean) {
+    Hump hump(0, kInfinity);
+    hump.a_ = shape;
+    hump.b_ = shape / mean;
+    return hump;
+  }
+
   bool Holds(double x) const { return x > lower_ && x < upper_; }
   double Draw(Random& random) const;
   // log q(x) - log q(y).

@@ -19,6 +19,17 @@ bool MoveContext::DecideTopology(double log_hastings) const {
   return posterior.Settle(log_ratio, random);
 }
 
+bool MoveContext::DecideWithAge(int node, double log_hastings) const {
+  const Hump hump = FitAge(node);
+  const double age = hump.Draw(random);
+  if (!hump.Holds(age)) {
+    posterior.RollBack();
+    return false;
+  }
+  posterior.SetAge(node, age);
+  return DecideTopology(log_hastings - hump.LogDensity(age));
+}
+
 Hump MoveContext::FitLength(int edge) const {
   double start = phase == Phase::kClimb ? tree().length[edge] : Recall(edge).typical;
   if (start == 0) start = model().tree_prior.branch.Typical(tree().num_nodes() - 1);

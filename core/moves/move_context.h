@@ -40,6 +40,8 @@ struct MoveContext {
   }
   // Decide, for a change of topology.
   bool DecideTopology(double log_hastings) const;
+  // The same, once a node that has moved has drawn a new age.
+  bool DecideWithAge(int node, double log_hastings) const;
   const CladeMemory::Entry& Recall(int node) const { return memory.Find(posterior.SplitKey(node)); }
 
   // Proposals that depend on the rest of the state, and not on the length, age or rate itself.

@@ -237,7 +237,7 @@ void ParameterBlock::Update(const MoveContext& context, const Ellipsoid& shape,
   WalkAlong(context, axis, steps[axis]);
   // A leap of size s forgets about s^2 of the past.
   const auto leaps =
-      static_cast<int>(std::min((1.5 + dimension_ / 4.0) / Square(steps.back()), 2.0 + dimension_));
+      static_cast<int>(std::min((1 + dimension_ / 5.5) / Square(steps.back()), 2.0 + dimension_));
   for (int leap = 0; leap < leaps; ++leap) Leap(context, shape, steps.back());
 }
 

@@ -17,14 +17,7 @@ bool RegraftWithAge(const MoveContext& context, int subtree, int onto, double lo
   const int joint = context.tree().parent[subtree];
   log_hastings += context.FitAge(joint).LogDensity(context.tree().age[joint]);
   context.posterior.Regraft(subtree, onto);
-  const Hump hump = context.FitAge(joint);
-  const double age = hump.Draw(context.random);
-  if (!hump.Holds(age)) {
-    context.posterior.RollBack();
-    return false;
-  }
-  context.posterior.SetAge(joint, age);
-  return context.DecideTopology(log_hastings - hump.LogDensity(age));
+  return context.DecideWithAge(joint, log_hastings);
 }
 
 // Two edges merge and one is cut at a uniform point; the Jacobian is the ratio of their lengths.

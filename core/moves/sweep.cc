@@ -1,10 +1,13 @@
 #include "core/moves/sweep.h"
 
+#include <optional>
+
 namespace coppice {
 namespace {
 
 // Now and then a blind step replaces the fitted one, for the targets that no hump fits.
 constexpr double kBlindChance = 0.08;
+constexpr double kRecalledChance = 0.85, kLingeringUpdates = 0.2;
 
 // The log of a multiplier, over a wide range of sizes.
 double BlindStep(const MoveContext& context) {
@@ -12,29 +15,56 @@ double BlindStep(const MoveContext& context) {
   return size * context.Step();
 }
 
-// Proposes an interchange around the edge above `node`, and returns the log of the ratio of the
-// chances of trying it, or NaN if it is not tried.
-double Interchange(const MoveContext& context, int node) {
-  const Tree& tree = context.tree();
-  Random& random = context.random;
-  const double chance = context.Recall(node).nni_chance;
-  if (chance < 1 && random.Uniform() > chance) return kNaN;
-  int child = tree.first_child[node], uncle = tree.Sibling(node);
-  if (random.Coin()) child = tree.next_sibling[child];
-  if (tree.Sibling(uncle) != node && random.Coin()) uncle = tree.Sibling(uncle);
-  context.posterior.Swap(child, uncle);
-  const double ratio = context.Recall(node).nni_chance / chance;
-  return ratio == 1 ? 0 : Log(ratio);
-}
+// An interchange around the edge above a node.
+struct Interchange {
+  // Favours the splits that warm-up saw, and may choose none. `among_uncertain` keeps to those.
+  static std::optional<Interchange> Choose(const MoveContext& context, int node,
+                                           bool among_uncertain) {
+    const Tree& tree = context.tree();
+    const Posterior& posterior = context.posterior;
+    int uncle = tree.Sibling(node);
+    if (tree.Sibling(uncle) != node && context.random.Coin()) uncle = tree.Sibling(uncle);
+    const std::array<int, 3> edges = EdgesAt(tree, node);
+    // The splits after the first child or the second has left, and the present one.
+    std::array<double, 3> weights{0, 0, context.Recall(node).weight};
+    for (int i = 0; i < 2; ++i) {
+      const CladeMemory::Entry& entry = context.memory.Find(
+          posterior.SplitKey(node) ^ posterior.SplitKey(edges[i]) ^ posterior.SplitKey(uncle));
+      if (entry.uncertain || !among_uncertain) weights[i] = entry.weight;
+    }
+    const auto chance = [&](int from, int to) {
+      return weights[to] == 0 ? 0
+                              : std::min(1.0, 3 * weights[to] / weights[from]) * weights[to] /
+                                    (weights[to] + weights[3 - from - to]);
+    };
+    const double u = context.random.Uniform(), first = chance(2, 0);
+    if (u >= first + chance(2, 1)) return std::nullopt;
+    const int to = u < first ? 0 : 1;
+    return Interchange{edges[to], uncle, Log(chance(to, 2) / chance(2, to))};
+  }
+
+  int child, uncle;
+  double log_hastings;
+};
 
 // A length or an age: the one number that a visit to a node changes.
 class Coordinate {
  public:
   Coordinate(const MoveContext& context, int node)
-      : context_(context), node_(node), dated_(context.tree().dated()) {}
+      : context_(context),
+        node_(node),
+        dated_(context.tree().dated()),
+        recalled_(!dated_ && context.random.Uniform() < kRecalledChance) {}
 
   double value() const { return (dated_ ? context_.tree().age : context_.tree().length)[node_]; }
-  Hump Fit() const { return dated_ ? context_.FitAge(node_) : context_.FitLength(node_); }
+
+  // What warm-up saw of a length is nearly as good a proposal as a fit, and costs no derivatives.
+  Hump Fit() const {
+    if (dated_) return context_.FitAge(node_);
+    const CladeMemory::Entry& entry = context_.Recall(node_);
+    return recalled_ && entry.shape > 0 ? Hump::Gamma(entry.shape, entry.typical)
+                                        : context_.FitLength(node_);
+  }
 
   bool Propose(const Hump& hump, double value, double log_hastings,
                bool new_topology = false) const {
@@ -67,20 +97,19 @@ class Coordinate {
   }
 
   // `hump` is the fit in the present topology.
-  void TryInterchange(const Hump& hump, Tally& tally) const {
-    const double old = value(), log_chances = Interchange(context_, node_);
-    if (std::isnan(log_chances)) return;
+  void TryInterchange(const Interchange& move, const Hump& hump, Tally& tally) const {
+    const double log_back = move.log_hastings + hump.LogDensity(value());
     ++tally.tried;
+    context_.posterior.Swap(move.child, move.uncle);
     const Hump other = Fit();
     const double fresh = other.Draw(context_.random);
-    if (Propose(other, fresh, log_chances + hump.LogDensity(old) - other.LogDensity(fresh), true))
-      ++tally.accepted;
+    if (Propose(other, fresh, log_back - other.LogDensity(fresh), true)) ++tally.accepted;
   }
 
  private:
   const MoveContext& context_;
   int node_;
-  bool dated_;
+  bool dated_, recalled_;
 };
 
 // Under the polytomy prior: adds the edge if it is absent, and removes it if not.
@@ -102,11 +131,14 @@ void VisitEdge(const MoveContext& context, int edge, bool interchange, Tally& ta
   if (length.value() > 0) length.Update(hump);
   if (tip || !interchange) return;
   if (context.posterior.target().polytomies()) ToggleEdge(context, length, hump);
+  const std::optional<Interchange> move = Interchange::Choose(context, edge, false);
+  if (!move) return;
   if (length.value() > 0) {
-    length.TryInterchange(hump, tally);
-  } else if (const double log_chances = Interchange(context, edge); !std::isnan(log_chances)) {
+    length.TryInterchange(*move, hump, tally);
+  } else {
+    context.posterior.Swap(move->child, move->uncle);
     length.Set(0);  // Another resolution of the same multifurcation.
-    context.Decide(log_chances);
+    context.Decide(move->log_hastings);
   }
 }
 
@@ -159,7 +191,38 @@ void VisitDatedNode(const MoveContext& context, int node, bool interchange, Tall
   const Coordinate age(context, node);
   const Hump hump = age.Fit();
   age.Update(hump);
-  if (interchange && node != tree.root) age.TryInterchange(hump, tally);
+  if (!interchange || node == tree.root) return;
+  if (const auto move = Interchange::Choose(context, node, false))
+    age.TryInterchange(*move, hump, tally);
+}
+
+// Goes round and round the uncertain edges that hang together below `top`, with interchanges that
+// lead to other uncertain splits. Those keep the region's nodes, so the walk is a sweep in small.
+void Linger(const MoveContext& context, int top, int rounds, Tally& tally) {
+  const Tree& tree = context.tree();
+  const auto inside = [&](int node) {
+    return !tree.IsTip(node) && node != tree.root && context.Recall(node).uncertain;
+  };
+  if (tree.IsTip(top) || inside(top)) return;
+  const auto next = [&](int node) {
+    if (inside(node)) return tree.first_child[node];
+    while (node != top && tree.next_sibling[node] == kNone) node = tree.parent[node];
+    return node == top ? tree.first_child[top] : tree.next_sibling[node];
+  };
+  int node = tree.first_child[top], size = 1;
+  for (int other = next(node); other != node; other = next(other)) ++size;
+  if (size == tree.NumChildren(top)) return;
+  for (int skipped = context.random.Below(size); skipped > 0; --skipped) node = next(node);
+  for (int step = 0; step < rounds * size; ++step, node = next(node)) {
+    const Coordinate coordinate(context, node);
+    const auto move = inside(node) ? Interchange::Choose(context, node, true) : std::nullopt;
+    if (move) {
+      coordinate.TryInterchange(*move, coordinate.Fit(), tally);
+    } else if (!(tree.dated() && tree.IsTip(node)) &&
+               context.random.Uniform() < kLingeringUpdates) {
+      coordinate.Update(coordinate.Fit());
+    }
+  }
 }
 
 }  // namespace
@@ -172,9 +235,16 @@ void Sweep(const MoveContext& context, bool interchange, Tally& tally) {
     context.posterior.Rehang(tree.num_tips +
                              context.random.Below(tree.num_nodes() - tree.num_tips));
   context.posterior.ShuffleChildren(context.random);
+  // Lingering costs about as much as the rest of the sweep.
+  const double uncertain = context.memory.uncertain_splits();
+  const int rounds =
+      interchange && uncertain > 0 && !context.posterior.target().polytomies()
+          ? static_cast<int>(std::clamp(1.5 * tree.num_tips / uncertain - 1, 1.0, 6.0))
+          : 0;
   int node = context.random.Below(tree.num_nodes());
   for (int step = 0; step < tree.num_nodes(); ++step) {
     (tree.dated() ? VisitDatedNode : VisitEdge)(context, node, interchange, tally);
+    if (rounds > 0) Linger(context, node, rounds, tally);
     node = tree.NextPreorder(node);
     if (node == kNone) node = tree.root;
   }

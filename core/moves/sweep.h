@@ -5,9 +5,9 @@
 
 namespace coppice {
 
-// Walks once round the tree, proposing each length, age and rate from its derivatives. If
-// `interchange`, it also tries a nearest-neighbour interchange at inner edges, with a new length or
-// age for the edge, and counts those in `tally`.
+// Walks once round the tree, with a proposal for each length, age and rate. If `interchange`, it
+// also tries nearest-neighbour interchanges, with a new length or age for the edge, and lingers
+// where warm-up found the topology uncertain. It counts the interchanges in `tally`.
 void Sweep(const MoveContext& context, bool interchange, Tally& tally);
 
 }  // namespace coppice

@@ -45,20 +45,29 @@ bool StretchTime(const MoveContext& context, double step) {
   Posterior& posterior = context.posterior;
   const Model& model = context.model();
   const Tree& old = context.tree();
-  const bool level = std::all_of(old.age.begin(), old.age.begin() + old.num_tips,
-                                 [](double age) { return age == 0; });
+  // Half the time, the tips whose ages are sampled move too.
+  std::vector<int> moving_tips;
+  for (const Calibration& calibration : model.calibrations) {
+    if (calibration.tips.size() == 1 && old.age[calibration.tips[0]] > 0)
+      moving_tips.push_back(calibration.tips[0]);
+  }
+  if (!moving_tips.empty() && context.random.Coin()) moving_tips.clear();
+  const bool level =
+      std::count(old.age.begin(), old.age.begin() + old.num_tips, 0) + std::ssize(moving_tips) ==
+      old.num_tips;
   const bool rate_moves = posterior.target().sampled(model.rate), relaxed = !old.rate.empty();
   if (relaxed || (level && rate_moves)) posterior.HoldDistances();
 
   const double log_factor = step * context.Step(), factor = Exp(log_factor);
   const std::vector<double> lengths = relaxed ? old.length : std::vector<double>();
   Tree& tree = posterior.EditTree();
+  for (const int tip : moving_tips) tree.age[tip] *= factor;
   const int terms = Resize(tree, log_factor);
   if (terms == 0) {
     posterior.RollBack();
     return false;
   }
-  double log_jacobian = terms * log_factor;
+  double log_jacobian = static_cast<double>(terms + std::ssize(moving_tips)) * log_factor;
   for (int i = 0; i < model.parameters.size(); ++i) {
     const int power = i == model.rate ? -1 : model.parameters[i].time_power;
     if (power == 0 || !posterior.target().sampled(i)) continue;

@@ -102,7 +102,8 @@ absl::StatusOr<std::vector<double>> Arrange(Kind kind, const Arguments& argument
       synonyms.push_back(&synonym);
     }
     if (!known) return BadInput("It has no argument called ", name.substr(0, kMaxEchoed), ".");
-    if (!std::isnan(values[place])) return BadInput("Its ", form.arguments[place], " is given twice.");
+    if (!std::isnan(values[place]))
+      return BadInput("Its ", form.arguments[place], " is given twice.");
     values[place] = value;
   }
   size_t free = 0;

@@ -52,8 +52,8 @@ std::vector<bool> DrawPolytomySteps(int tips, bool equal_classes, Random& random
   int m = random.Weighted(weights);
   std::vector<bool> on_edge(tips);
   for (int n = tips - 1; m > 0; --n) {
-    on_edge[n] = m == n - 2 ||
-                 random.Uniform() < (n + m - 1) * Exp(counts[n][m - 1] - counts[n + 1][m]);
+    on_edge[n] =
+        m == n - 2 || random.Uniform() < (n + m - 1) * Exp(counts[n][m - 1] - counts[n + 1][m]);
     if (on_edge[n]) --m;
   }
   return on_edge;
@@ -118,7 +118,8 @@ absl::Status CheckTipAges(const TreePrior& prior, int tips, std::span<const doub
     return BadInput("There are ", ages.size(), " tip ages for ", tips, " tips.");
   }
   for (const double age : ages) {
-    if (!(age >= 0 && age < kInfinity)) return BadInput("A tip's age must be 0 or more, not ", age, ".");
+    if (!(age >= 0 && age < kInfinity))
+      return BadInput("A tip's age must be 0 or more, not ", age, ".");
     if (age != ages[0] && (!prior.dated() || prior.kind >= Kind::kYule)) {
       return BadInput("The prior ", prior.name(), " is for tips of one age. Use coalescent, ",
                       "growth or skyline.");

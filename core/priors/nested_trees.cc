@@ -58,7 +58,9 @@ std::vector<NestedTrees::Piece> NestedTrees::Pieces(int tips) const {
 // Inner node tips + e opens epoch e, in which there are e + 2 lineages. A piece is one lineage's
 // epoch.
 Tree NestedTrees::GrowDated(int tips, std::vector<Piece>* pieces) const {
-  const auto holding_time = [&](int e) { return e == 0 ? first_lengths_[0] : steps_[e - 1].tip_length; };
+  const auto holding_time = [&](int e) {
+    return e == 0 ? first_lengths_[0] : steps_[e - 1].tip_length;
+  };
   Tree tree(tips, true);
   tree.age.resize(tips);
   tree.root = 0;
@@ -71,7 +73,8 @@ Tree NestedTrees::GrowDated(int tips, std::vector<Piece>* pieces) const {
     lineage[joint] = split;
   }
   double age = 0;
-  for (int epoch = tips - 2; epoch >= 0; --epoch) tree.age[tips + epoch] = age += holding_time(epoch);
+  for (int epoch = tips - 2; epoch >= 0; --epoch)
+    tree.age[tips + epoch] = age += holding_time(epoch);
   tree.SetLengthsFromAges();
   for (int node = 0; pieces != nullptr && node < tree.num_nodes(); ++node) {
     if (node == tree.root) continue;

@@ -15,9 +15,9 @@ namespace coppice {
 namespace {
 
 // In the order of TreePrior::Kind.
-constexpr std::array<std::string_view, 9> kNames = {
-    "uniform", "rooted-uniform", "polytomy", "kingman",    "coalescent",
-    "growth",  "skyline",        "yule",     "birth-death"};
+constexpr std::array<std::string_view, 9> kNames = {"uniform", "rooted-uniform", "polytomy",
+                                                    "kingman", "coalescent",     "growth",
+                                                    "skyline", "yule",           "birth-death"};
 
 // The log mass of one unrooted topology with `inner` inner nodes.
 double LogPolytomyMass(int tips, int inner, bool equal_classes) {

@@ -31,7 +31,8 @@ absl::StatusOr<SiteSimulator> SiteSimulator::Coupled(const NestedTrees& trees, i
                                                      uint64_t seed) {
   const int most = std::min(trees.max_tips(), kMaxCoupledTips);
   if (tips < trees.min_tips() || tips > most) {
-    return BadInput("Coupled sites are for ", trees.min_tips(), " to ", most, " taxa, not ", tips, ".");
+    return BadInput("Coupled sites are for ", trees.min_tips(), " to ", most, " taxa, not ", tips,
+                    ".");
   }
   if (process.ascertainment) {
     return BadInput("Sites cannot be coupled under +ASC, as a site that is constant among some ",

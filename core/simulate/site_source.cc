@@ -43,7 +43,8 @@ uint8_t DrawAlias(const uint32_t* table, uint64_t size, uint32_t bits) {
   const uint64_t scaled = bits * size;
   const auto own = static_cast<uint32_t>(scaled >> 32);
   const uint32_t entry = table[own];
-  const uint32_t keep = 0U - static_cast<uint32_t>((static_cast<uint32_t>(scaled) | kAliasBits) < entry);
+  const uint32_t keep =
+      0U - static_cast<uint32_t>((static_cast<uint32_t>(scaled) | kAliasBits) < entry);
   return static_cast<uint8_t>((own & keep) | (entry & kAliasBits & ~keep));
 }
 
@@ -166,7 +167,8 @@ absl::Status CheckDistances(const Tree& tree, double rate) {
     }
     const double length = tree.length[node] * (tree.rate.empty() ? 1 : tree.rate[node]);
     if (!(length >= 0 && length * rate < 1e300)) {
-      return BadInput("The tree has a branch of length ", length, ". Each must be finite, and 0 or more.");
+      return BadInput("The tree has a branch of length ", length,
+                      ". Each must be finite, and 0 or more.");
     }
   }
   return absl::OkStatus();

@@ -147,9 +147,10 @@ absl::Status ReadFrequencies(const Term& term, ModelSpec& spec) {
   // IQ-TREE silently ignores frequencies here, so neither reading would be safe.
   for (const Family& twin : Families()) {
     const Family& own = *spec.family;
-    if (term.name != "FQ" && !own.free_frequencies && twin.free_frequencies && twin.type == own.type &&
-        twin.num_states == own.num_states && twin.classes == own.classes) {
-      return BadInput(own.name, " has equal frequencies. With others it is called ", twin.name, ".");
+    if (term.name != "FQ" && !own.free_frequencies && twin.free_frequencies &&
+        twin.type == own.type && twin.num_states == own.num_states && twin.classes == own.classes) {
+      return BadInput(own.name, " has equal frequencies. With others it is called ", twin.name,
+                      ".");
     }
   }
   if (term.rows.empty()) {

@@ -30,7 +30,8 @@ void Diagonalise(int n, double* a, double* vectors) {
         if (std::abs(off) <= 1e-17 * largest) continue;
         rotated = true;
         const double half = (a[q * n + q] - a[p * n + p]) / 2;
-        const double tangent = off / (half + std::copysign(std::sqrt(half * half + off * off), half));
+        const double tangent =
+            off / (half + std::copysign(std::sqrt(half * half + off * off), half));
         const double c = 1 / std::sqrt(1 + tangent * tangent), s = tangent * c;
         a[p * n + p] -= tangent * off;
         a[q * n + q] += tangent * off;

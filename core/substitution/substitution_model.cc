@@ -100,12 +100,14 @@ void SetReversible(Process& process, std::span<const double> exchanges,
   const int n = process.num_states;
   double changes = 0;
   for (int i = 0; i < n; ++i) {
-    for (int j = 0; j < i; ++j) changes += 2 * frequencies[i] * exchanges[i * n + j] * frequencies[j];
+    for (int j = 0; j < i; ++j)
+      changes += 2 * frequencies[i] * exchanges[i * n + j] * frequencies[j];
   }
   const double scale = 1 / changes;
   process.q.resize(exchanges.size());
   for (int i = 0; i < n; ++i) {
-    for (int j = 0; j < n; ++j) process.q[i * n + j] = exchanges[i * n + j] * frequencies[j] * scale;
+    for (int j = 0; j < n; ++j)
+      process.q[i * n + j] = exchanges[i * n + j] * frequencies[j] * scale;
   }
   SetDiagonal(process);
   if (!AllEqual(exchanges)) return Decompose(process, frequencies);
@@ -209,7 +211,8 @@ void SubstitutionModel::Prepare() {
   if (free_exchanges_) {
     free_parameters_ = ExchangeParameters(family);
     for (size_t i = lone_kappa_.size(); i-- > 0;) {
-      if (lone_kappa_[i] > 0) free_parameters_.erase(free_parameters_.begin() + static_cast<int>(i));
+      if (lone_kappa_[i] > 0)
+        free_parameters_.erase(free_parameters_.begin() + static_cast<int>(i));
     }
   }
   if (free_frequencies_) {
@@ -220,7 +223,8 @@ void SubstitutionModel::Prepare() {
   if (spec_.gamma_categories > 0 && !spec_.alpha) {
     free_parameters_.push_back({"alpha", {}, {1}, "exp(1)"});
   }
-  if (spec_.invariant && !spec_.pinv) free_parameters_.push_back({"pinv", {}, {0.1}, "uniform(0,1)"});
+  if (spec_.invariant && !spec_.pinv)
+    free_parameters_.push_back({"pinv", {}, {0.1}, "uniform(0,1)"});
 
   base_ = Process();
   base_.num_states = n;
@@ -235,7 +239,8 @@ void SubstitutionModel::Prepare() {
   } else {
     frequencies_.assign(n, 1.0 / n);
     if (spec_.frequencies == Frequencies::kCounted) frequencies_ = counted_;
-    if (spec_.frequencies == Frequencies::kGiven) frequencies_ = Normalised(spec_.given_frequencies);
+    if (spec_.frequencies == Frequencies::kGiven)
+      frequencies_ = Normalised(spec_.given_frequencies);
     if (spec_.frequencies == Frequencies::kOfFamily && family.matrix != nullptr) {
       frequencies_ = Normalised(family.matrix->frequencies);
     }
@@ -303,19 +308,23 @@ Process SubstitutionModel::Build(std::span<const double> values) const {
       dna.fill(1);
       if (HasKappas(family)) {
         std::array<double, 2> kappas = lone_kappa_;
-        for (int i = 0; i < family.num_rates(); ++i) kappas[i] = kappas[i] > 0 ? kappas[i] : take(1)[0];
+        for (int i = 0; i < family.num_rates(); ++i)
+          kappas[i] = kappas[i] > 0 ? kappas[i] : take(1)[0];
         SetDnaExchanges(family, kappas, 1, dna);
       } else {
         const std::span<const double> rates = take(family.num_rates() + 1);
         SetDnaExchanges(family, rates, rates.back(), dna);
       }
     }
-    const std::span<const double> frequencies = free_frequencies_ ? take(num_states()) : frequencies_;
-    SetReversible(process, free_exchanges_ ? std::span<const double>(dna) : exchanges_, frequencies);
+    const std::span<const double> frequencies =
+        free_frequencies_ ? take(num_states()) : frequencies_;
+    SetReversible(process, free_exchanges_ ? std::span<const double>(dna) : exchanges_,
+                  frequencies);
     if (spec_.root.empty()) std::ranges::copy(frequencies, process.root.begin());
   }
   if (!values.empty()) {
-    const double alpha = spec_.gamma_categories > 0 && !spec_.alpha ? take(1)[0] : spec_.alpha.value_or(1);
+    const double alpha =
+        spec_.gamma_categories > 0 && !spec_.alpha ? take(1)[0] : spec_.alpha.value_or(1);
     SetCategories(process, alpha, values.empty() ? base_.invariant : values[0]);
   }
   return process;

@@ -27,7 +27,8 @@ void RunDraws::Append(const FlatTree& tree, std::span<const double> row) {
     splits_.insert(splits_.end(), tree.splits.begin(), tree.splits.end());
     starts_.push_back(splits_.size());
   }
-  if (size() % kDrawsPerBlock == 0) blocks_.emplace_back().reserve(kDrawsPerBlock * ValuesPerDraw());
+  if (size() % kDrawsPerBlock == 0)
+    blocks_.emplace_back().reserve(kDrawsPerBlock * ValuesPerDraw());
   std::vector<double>& block = blocks_.back();
   const size_t end = block.size() + ValuesPerDraw();
   const std::span<const double> values = dated_ ? tree.age : tree.length;

@@ -95,7 +95,8 @@ class Moments {
     for (int chain = 0; chain < series_.chains; ++chain) {
       const double centre = sums_[chain] / n;
       const double ends = series_.Sum(chain, 0, lag) + series_.Sum(chain, n - lag, n);
-      total += series_.Products(chain, lag) - centre * (2 * sums_[chain] - ends - (n - lag) * centre);
+      total +=
+          series_.Products(chain, lag) - centre * (2 * sums_[chain] - ends - (n - lag) * centre);
     }
     return total / n / series_.chains;
   }
@@ -180,7 +181,8 @@ RealSeries Halves(std::span<const double> values, int runs) {
   const double origin = values[0];
   for (int chain = 0; chain < series.chains; ++chain) {
     const auto from = values.subspan(chain / 2 * size + chain % 2 * (size - half), half);
-    std::ranges::transform(from, &series.values[chain * half], [=](double x) { return x - origin; });
+    std::ranges::transform(from, &series.values[chain * half],
+                           [=](double x) { return x - origin; });
   }
   return series;
 }

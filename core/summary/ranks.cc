@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <utility>
 #include <cstdint>
 #include <numeric>
+#include <utility>
 
 #include "core/math/normal.h"
 #include "core/summary/spread.h"

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-
 namespace coppice {
 
 void Census::AddNew() {
@@ -30,7 +29,8 @@ void Census::AddNew() {
 Tally::Tally(const TreeSample& sample)
     : run_sizes_(sample.run_sizes),
       total_(sample.size()),
-      half_(static_cast<int>(std::min<int64_t>(std::ranges::min(run_sizes_), sample.max_trace)) / 2),
+      half_(static_cast<int>(std::min<int64_t>(std::ranges::min(run_sizes_), sample.max_trace)) /
+            2),
       bit_(half_ > 0 ? 1 : 0) {}
 
 bool Tally::NeedsTrace(int64_t count) const {

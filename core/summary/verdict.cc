@@ -74,9 +74,8 @@ class Examiner {
     v.runs_agree = !enough || std::max(split_.discord, column_.discord) <= max_discord;
     v.converged = enough && v.runs_agree && v.min_ess >= target && v.max_rhat <= max_rhat;
     v.slowest = slowest_ == kNone ? "the number of draws" : name(slowest_);
-    const std::string ess =
-        absl::StrFormat("the smallest ESS is %.0f (%s; the target is %g)", std::floor(v.min_ess),
-                        v.slowest, target);
+    const std::string ess = absl::StrFormat("the smallest ESS is %.0f (%s; the target is %g)",
+                                            std::floor(v.min_ess), v.slowest, target);
     if (!enough) {
       v.min_ess = std::min<double>(v.min_ess, runs_);
       v.message = "Not converged: there are too few draws to judge. Run for longer.";

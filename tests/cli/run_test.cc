@@ -178,8 +178,8 @@ TEST_F(RunTest, AwkwardNamesSurviveEveryFile) {
     for (const char* formula : {"\n=", "\t=", "\n@", "\t@", "\t\"=", "\n\"=", "\t-x", "\n-x"})
       EXPECT_FALSE(Has(text, formula)) << file;
   }
-  EXPECT_EQ(Cell("run/summary.tsv", "outgroup", "value"), "'=SUM(A1)");
-  EXPECT_EQ(Probability("'@pair"), 1);
+  EXPECT_EQ(Cell("run/summary.tsv", "outgroup", "value"), "\"'=SUM(A1)\"");
+  EXPECT_EQ(Probability("\"'@pair\""), 1);
 }
 
 TEST_F(RunTest, EvidenceComparesModels) {

@@ -15,7 +15,8 @@ namespace {
 
 TEST(Iqtree, AgreesOnEveryModel) {
   const std::string folder = "tests/iqtree/";
-  const std::vector<TableRow> rows = *ParseTable(*ReadText(folder + "values.tsv"), '\t', "values.tsv");
+  const std::vector<TableRow> rows =
+      *ParseTable(*ReadText(folder + "values.tsv"), '\t', "values.tsv");
   std::set<const Family*> families;
   for (const TableRow& row : std::span(rows).subspan(1)) {
     const std::string& model = row.cells[1];

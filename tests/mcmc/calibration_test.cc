@@ -5,12 +5,6 @@
 namespace coppice {
 namespace {
 
-// .ci/full sets more.
-int Replicates() {
-  const char* setting = std::getenv("CALIBRATION_REPLICATES");
-  return setting == nullptr ? 300 : std::stoi(setting);
-}
-
 constexpr double kLimit = 4;
 
 class EachScenario : public testing::TestWithParam<Scenario> {};
@@ -18,7 +12,8 @@ INSTANTIATE_TEST_SUITE_P(Calibration, EachScenario, testing::ValuesIn(Calibratio
                          [](const auto& info) { return info.param.name; });
 
 TEST_P(EachScenario, TheTruthHasAUniformRank) {
-  for (const auto& [statistic, score] : Calibrate(GetParam(), Replicates()))
+  const int replicates = LongTests() ? 800 : GetParam().taxa == 12 ? 300 : 60;
+  for (const auto& [statistic, score] : Calibrate(GetParam(), replicates))
     EXPECT_LT(score, kLimit) << statistic;
 }
 

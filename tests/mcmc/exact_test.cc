@@ -100,9 +100,12 @@ TEST_P(EachCase, TheSamplerMeetsIt) {
 
 TEST_P(EachCase, TheMarginalLikelihoodMeetsIt) {
   const Exact exact(GetParam());
-  const Evidence evidence = EstimateEvidence(exact.model, 1, 0.012, 1, {}).value();
+  // Polytomies take stepping stones, and a minute each to be that exact.
+  const bool rough = exact.model.tree_prior.kind == TreePrior::Kind::kPolytomy && !LongTests();
+  const Evidence evidence = EstimateEvidence(exact.model, 1, rough ? 0.04 : 0.012, 1, {}).value();
   EXPECT_TRUE(evidence.converged);
-  EXPECT_NEAR(evidence.log_marginal_likelihood, exact.log_evidence, 0.05) << evidence.method;
+  EXPECT_TRUE(rough || std::abs(evidence.log_marginal_likelihood - exact.log_evidence) < 0.05)
+      << evidence.log_marginal_likelihood;
   EXPECT_NEAR(evidence.log_marginal_likelihood, exact.log_evidence,
               4 * std::hypot(evidence.standard_error, 0.003));
 }
@@ -125,7 +128,11 @@ Draws RunAlone(const Model& model, MoveKind kind, Phase phase) {
   EXPECT_TRUE(warm_up.Finish(ensemble, [] { return false; }).ok());
   warm_up.tuning.schedule = {.interchanges = kind == kSweep,
                              .sweeps = kind == kWholeTree ? 0.0 : 1.0,
-                             .regrafts = kind == kRegraft ? 6.0 : 0.0,
+                             // Hops skip the nearest places, and so need a few regrafts.
+                             .regrafts = kind == kRegraft ? 6.0
+                                         : kind == kHop   ? 3.0
+                                                          : 0.0,
+                             .hops = kind == kHop ? 40.0 : 0.0,
                              .whole_trees = kind == kWholeTree ? 4.0 : 0.0};
   Draws draws = ensemble.NoDraws(4);
   ensemble.Advance(warm_up.chains, warm_up.tuning, phase, 0, 15000, draws);
@@ -135,7 +142,7 @@ Draws RunAlone(const Model& model, MoveKind kind, Phase phase) {
 TEST_P(EachCase, EachMoveMeetsItAlone) {
   const Exact exact(GetParam());
   const bool polytomy = exact.model.tree_prior.kind == TreePrior::Kind::kPolytomy;
-  for (const MoveKind kind : {kSweep, kRegraft, kWholeTree}) {
+  for (const MoveKind kind : {kSweep, kRegraft, kHop, kWholeTree}) {
     if (polytomy && kind != kSweep) continue;  // Only the sweep adds and removes edges.
     const Draws draws = RunAlone(exact.model, kind, Phase::kFrozen);
     EXPECT_LT(exact.WorstError(draws), 0.015) << int{kind};

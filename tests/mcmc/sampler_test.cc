@@ -80,6 +80,26 @@ TEST(WithoutData, ATipKeepsThePriorOnItsAge) {
   ExpectMean(draws, "root_age", 3.5);
 }
 
+TEST(WithoutData, ATipStretchesWithTheTree) {
+  Model model = WithoutData(
+      {.prior = "coalescent", .taxa = 2, .rate = "gamma(4,8)", .tree_parameters = {"gamma(6,2)"}});
+  model.tip_ages = {0, 2};
+  model.calibrations = {{"old", {1}, Distribution::Parse("gamma(2,1)").value()}};
+  const Draws draws = Sample(model);
+  ExpectMean(draws, "age.old", 2);
+  ExpectMean(draws, "root_age", 2 + 3);
+  ExpectMean(draws, "rate", 0.5);
+}
+
+TEST(Sampler, StopsSoonWhenItsTargetIsLowered) {
+  const Model model = WithoutData({.taxa = 6});
+  Sampler sampler = Sampler::Start(model, {.seed = 1, .ess = 1e7}, 1).value();
+  while (sampler.warming_up()) sampler.Step();
+  sampler.Extend(100);
+  sampler.Step();
+  EXPECT_TRUE(sampler.finished());
+}
+
 TEST(WithoutData, AConstraintLeavesTheOtherTopologiesEquallyLikely) {
   Model model = WithoutData({.taxa = 6});
   model.constraints = {{1, 2}};

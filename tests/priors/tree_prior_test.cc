@@ -109,7 +109,8 @@ TEST(TreePrior, DensitiesAreNormalisedAndAreThoseOfTheDraws) {
         const double first = (i + 0.5) * kStep, root = (j + 0.5) * kStep;
         if (first < timeline.tips[1] || root < timeline.tips[2]) continue;
         timeline.mergers = {first, root};
-        const double cherries = first > timeline.tips[2] ? 3 : 1, area = kStep * kStep * (i == j ? 0.5 : 1);
+        const double cherries = first > timeline.tips[2] ? 3 : 1,
+                     area = kStep * kStep * (i == j ? 0.5 : 1);
         const double weight = cherries * area * std::exp(prior.LogDensity(timeline, values));
         mass += weight;
         first_mean += weight * first;
@@ -133,7 +134,8 @@ TEST(TreePrior, LargerDrawsFollowTheDensity) {
   Random random(3);
   for (auto [prior, values, tip_ages] : DatedPriors()) {
     const std::vector<double> three = tip_ages;
-    for (int copy = 0; copy < 3; ++copy) tip_ages.insert(tip_ages.end(), three.begin(), three.end());
+    for (int copy = 0; copy < 3; ++copy)
+      tip_ages.insert(tip_ages.end(), three.begin(), three.end());
     for (size_t changed = 0; changed < values.size(); ++changed) {
       std::vector<double> other = values;
       other[changed] *= 0.85;
@@ -153,8 +155,10 @@ TEST(TreePrior, SpecialCasesCoincide) {
   const double kingman = LogDensity({kKingman}, tree, {});
   EXPECT_NEAR(LogDensity({kGrowth}, tree, {{1.0, 0.0}}), kingman, 1e-9);
   EXPECT_NEAR(LogDensity({kGrowth}, tree, {{1.0, -1e-12}}), kingman, 1e-6);
-  EXPECT_NEAR(LogDensity({kSkyline}, tree, {{3.0, 3.0, 3.0}}), LogDensity({kCoalescent}, tree, {{3.0}}), 1e-9);
-  EXPECT_NEAR(LogDensity({kBirthDeath}, tree, {{2, 1e-13, 1}}), LogDensity({kYule}, tree, {{2.0}}), 1e-8);
+  EXPECT_NEAR(LogDensity({kSkyline}, tree, {{3.0, 3.0, 3.0}}),
+              LogDensity({kCoalescent}, tree, {{3.0}}), 1e-9);
+  EXPECT_NEAR(LogDensity({kBirthDeath}, tree, {{2, 1e-13, 1}}), LogDensity({kYule}, tree, {{2.0}}),
+              1e-8);
   EXPECT_TRUE(std::isfinite(LogDensity({kBirthDeath}, tree, {{900, 0.5, 1e-6}})));
   EXPECT_EQ(LogDensity({kGrowth}, tree, {{1.0, 1e9}}), -kInfinity);
   EXPECT_EQ(LogDensity({kBirthDeath}, tree, {{1, 1, 1}}), -kInfinity);
@@ -205,7 +209,8 @@ TEST(NestedTrees, StagesAreRestrictionsAndSharePieces) {
         lengths[edge] += length;
         EXPECT_TRUE(pieces.emplace(id, length).second);
       }
-      for (int node = 0; node < tree.num_nodes(); ++node) EXPECT_NEAR(lengths[node], tree.length[node], 1e-14);
+      for (int node = 0; node < tree.num_nodes(); ++node)
+        EXPECT_NEAR(lengths[node], tree.length[node], 1e-14);
       EXPECT_TRUE(std::ranges::includes(pieces, earlier));
       earlier = pieces;
     }
@@ -223,7 +228,8 @@ TEST(NestedTrees, StagesFollowThePrior) {
     ++unrooted[Topology(tree, 6)];
     for (int node = 0; node < 10; ++node) lengths[node] += tree.length[node] / kDraws;
     const Tree dated = NestedTrees::Grow({kKingman}, 5, random)->Restricted(5);
-    for (int j = 0; j < 4; ++j) holding_times[j] += (dated.age[5 + j] - (j < 3 ? dated.age[6 + j] : 0)) / kDraws;
+    for (int j = 0; j < 4; ++j)
+      holding_times[j] += (dated.age[5 + j] - (j < 3 ? dated.age[6 + j] : 0)) / kDraws;
     const int child = dated.first_child[dated.root];
     balanced += dated.IsTip(child) || dated.IsTip(dated.Sibling(child)) ? 0 : 1;
   }

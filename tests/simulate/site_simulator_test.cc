@@ -38,13 +38,17 @@ std::map<Column, double> Probabilities(const Tree& tree, const Process& process,
     }
     for (int code = 0; code < std::pow(n, tree.num_nodes()); ++code) {
       Column states(tree.num_nodes());
-      for (int node = 0, rest = code; node < tree.num_nodes(); ++node, rest /= n) states[node] = rest % n;
-      double p = category == 0 ? process.invariant : (1 - process.invariant) / static_cast<double>(rates.size() - 1);
+      for (int node = 0, rest = code; node < tree.num_nodes(); ++node, rest /= n)
+        states[node] = rest % n;
+      double p = category == 0 ? process.invariant
+                               : (1 - process.invariant) / static_cast<double>(rates.size() - 1);
       for (int node = 0; node < tree.num_nodes(); ++node) {
-        p *= node == tree.root ? process.root[states[node]] : matrices[node][states[tree.parent[node]] * n + states[node]];
+        p *= node == tree.root ? process.root[states[node]]
+                               : matrices[node][states[tree.parent[node]] * n + states[node]];
       }
       states.resize(tree.num_tips);
-      if (!process.ascertainment || std::ranges::min(states) != std::ranges::max(states)) probabilities[states] += p;
+      if (!process.ascertainment || std::ranges::min(states) != std::ranges::max(states))
+        probabilities[states] += p;
     }
   }
   return probabilities;
@@ -87,7 +91,8 @@ TEST(SiteSimulator, CoupledSitesHaveTheSameLaw) {
     const NestedTrees trees = Grown(kind, 9);
     for (const char* model : kModels) {
       SCOPED_TRACE(model);
-      ExpectLaw(*SiteSimulator::Coupled(trees, 4, Fixed(model), 1.5, 3), trees.Restricted(4), Fixed(model), 1.5);
+      ExpectLaw(*SiteSimulator::Coupled(trees, 4, Fixed(model), 1.5, 3), trees.Restricted(4),
+                Fixed(model), 1.5);
     }
   }
 }
@@ -109,7 +114,8 @@ TEST(SiteSimulator, CoupledStagesShareTheirMutations) {
       const double added = depth(trees.Restricted(8), tip) - depth(trees.Restricted(5), tip);
       const double expected = kSites * (1 - std::exp(-0.6 * added)) / 2;
       int changed = 0;
-      for (int site = 0; site < kSites; ++site) changed += before.At(tip, site) != after.At(tip, site) ? 1 : 0;
+      for (int site = 0; site < kSites; ++site)
+        changed += before.At(tip, site) != after.At(tip, site) ? 1 : 0;
       EXPECT_NEAR(changed, expected, 4.5 * std::sqrt(std::abs(expected)));
     }
   }

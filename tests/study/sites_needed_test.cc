@@ -21,8 +21,9 @@ absl::StatusOr<SitesNeeded> Needed(const std::string& newick, const Settings& ch
 // without one the support is 1/3. So the mean support is 1 - (2/3) exp(-k x), which is 0.8 at
 // k x = log(10/3).
 TEST(SitesNeeded, MatchesTheWaitForOneChange) {
-  const SitesNeeded needed = *Needed("((a:1e-5,b:1e-5):1e-5,c:1e-5,d:1e-5);",
-                                     {{"support", "0.8"}, {"replicates", "100"}, {"param", "branch=exp(1e4)"}});
+  const SitesNeeded needed =
+      *Needed("((a:1e-5,b:1e-5):1e-5,c:1e-5,d:1e-5);",
+              {{"support", "0.8"}, {"replicates", "100"}, {"param", "branch=exp(1e4)"}});
   const double expected = std::log(10.0 / 3) / 1e-5;
   EXPECT_NEAR(std::log(needed.sites / expected), 0, 0.35);
   EXPECT_LT(needed.lower, needed.sites);

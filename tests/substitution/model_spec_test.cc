@@ -45,7 +45,9 @@ TEST(ModelSpec, NamesTheFault) {
            {"GTR+G+G8", "twice"},
            {"GTR+F+FO", "twice"},
            {"GTR+G0", "categories"},
-           {"K80+F", "called HKY"}, {"JC2+F{.3,.7}", "called GTR2"}, {"JC+I+ASC", "Drop one"},
+           {"K80+F", "called HKY"},
+           {"JC2+F{.3,.7}", "called GTR2"},
+           {"JC+I+ASC", "Drop one"},
            {"JC{1}", "takes 0 values"},
            {"GTR{1,2}", "takes 5 values"},
            {"HKY{-2}", "positive"},
@@ -82,7 +84,8 @@ TEST(ModelSpec, UndoesAShell) {
   EXPECT_EQ(UnexpandedModel(Words{"GTR2+F.3", "GTR2+F.7"}), "GTR2+F{.3,.7}");
   Words product;
   for (const std::string rate : {"2", "3"}) {
-    for (const char* frequency : {".3", ".2", ".2", ".3"}) product.push_back("TN" + rate + "+F" + frequency);
+    for (const char* frequency : {".3", ".2", ".2", ".3"})
+      product.push_back("TN" + rate + "+F" + frequency);
   }
   EXPECT_EQ(UnexpandedModel(product), "TN{2,3}+F{.3,.2,.2,.3}");
   EXPECT_EQ(UnexpandedModel(Words{"GTR2", "GTR2"}), std::nullopt);
@@ -103,14 +106,16 @@ TEST(ModelSpec, RefusesDataOfAnotherKind) {
   const Alphabet dna = {DataType::kDna, "ACGT"};
   ExpectMentions(ModelSpec::Parse("LG")->NumStates(dna).status(), "is for protein");
   ExpectMentions(ModelSpec::Parse("Q{-1,1;1,-1}")->NumStates(dna).status(), "ACGT");
-  ExpectMentions(SubstitutionModel::Bind(*ModelSpec::Parse("JC"), dna, nullptr, true).status(), "MK");
+  ExpectMentions(SubstitutionModel::Bind(*ModelSpec::Parse("JC"), dna, nullptr, true).status(),
+                 "MK");
   ExpectMentions(SubstitutionModel::Parse("MK").status(), "MK{3}");
 }
 
 // Cuts and splices of good models either fail or give a model that can be built.
 TEST(ModelSpec, SurvivesSplicedText) {
   const std::vector<std::string> sources = {"GTR{1,2,3,4,5}+F{.3,.2,.2,.3}+I{.1}+G4{.5}",
-                                            "Q{-1,1;2,-2}+ROOT{.5,.5}+G+ASC", "MK{3}+FO TN1+F.3 TN2+F.7"};
+                                            "Q{-1,1;2,-2}+ROOT{.5,.5}+G+ASC",
+                                            "MK{3}+FO TN1+F.3 TN2+F.7"};
   int built = 0;
   for (const std::string& a : sources) {
     for (const std::string& b : sources) {
@@ -119,7 +124,8 @@ TEST(ModelSpec, SurvivesSplicedText) {
           const auto model = SubstitutionModel::Parse(a.substr(0, i) + b.substr(j));
           if (!model.ok()) continue;
           std::vector<double> values;
-          for (const auto& p : model->free_parameters()) values.insert(values.end(), p.start.begin(), p.start.end());
+          for (const auto& p : model->free_parameters())
+            values.insert(values.end(), p.start.begin(), p.start.end());
           EXPECT_LT(model->Build(values).q[0], 0);
           ++built;
         }

@@ -47,9 +47,12 @@ Process BuildFrom(const SubstitutionModel& model, std::span<const std::vector<do
 std::vector<SubstitutionModel> EveryModel() {
   std::vector<SubstitutionModel> models = {*SubstitutionModel::Parse("ORDERED{7}")};
   for (const Family& family : Families()) {
-    for (const char* rest : {"", family.free_frequencies || family.num_states > 4 ? "+FO+I+G4" : "+I+G4", "+I+G4{0.7}"}) {
+    for (const char* rest :
+         {"", family.free_frequencies || family.num_states > 4 ? "+FO+I+G4" : "+I+G4",
+          "+I+G4{0.7}"}) {
       if (family.general()) continue;
-      models.push_back(*SubstitutionModel::Parse(Concat(family.name, family.num_states == 0 ? "{5}" : "", rest)));
+      models.push_back(*SubstitutionModel::Parse(
+          Concat(family.name, family.num_states == 0 ? "{5}" : "", rest)));
     }
   }
   return models;
@@ -64,7 +67,8 @@ TEST(Process, NamedModelsMakeOneChangePerUnitAndBothExponentialsAgree) {
     for (int i = 0; i < n; ++i) changes -= process.root[i] * process.q[i * n + i];
     for (const double rate : process.category_rates) mean_rate += rate;
     EXPECT_NEAR(changes, 1, 1e-13);
-    EXPECT_NEAR(mean_rate * (1 - process.invariant), static_cast<double>(process.category_rates.size()), 1e-13);
+    EXPECT_NEAR(mean_rate * (1 - process.invariant),
+                static_cast<double>(process.category_rates.size()), 1e-13);
     EXPECT_TRUE(process.reversible);
     ExpectClose(StationaryDistribution(n, process.q), process.root, 1e-14);
     Process plain = process;
@@ -120,7 +124,8 @@ TEST(Process, ExponentiatesAMatrixWithoutAnEigenbasis) {
   EXPECT_TRUE(process.eigenvalues.empty());
   ExpectClose(process.root, {4.0 / 9, 4.0 / 9, 1.0 / 9}, 1e-15);
   for (const double t : {1e-3, 0.5, 7.0, 1e9}) {
-    EXPECT_NEAR(Transitions(process, t)[0], 4.0 / 9 + (5.0 / 9 + 2 * t / 3) * std::exp(-3 * t), 1e-14);
+    EXPECT_NEAR(Transitions(process, t)[0], 4.0 / 9 + (5.0 / 9 + 2 * t / 3) * std::exp(-3 * t),
+                1e-14);
   }
   EXPECT_NEAR(Transitions(process, 1e-20)[2] / 5e-41, 1, 1e-12);
 }
@@ -142,7 +147,8 @@ TEST(Process, CountsFrequenciesEvenOfAStateThatIsAbsent) {
   PatternCounter counter(2, 4);
   counter.Add(std::vector<uint8_t>{0, 1}, 3);
   counter.Add(std::vector<uint8_t>{0, 2});
-  const auto model = SubstitutionModel::Bind(*ModelSpec::Parse("HKY{3}"), {DataType::kDna, "ACGT"}, &counter.patterns());
+  const auto model = SubstitutionModel::Bind(*ModelSpec::Parse("HKY{3}"), {DataType::kDna, "ACGT"},
+                                             &counter.patterns());
   const Process process = *model->FixedProcess();
   ExpectClose(process.root, {0.5, 0.375, 0.125, 0}, 1e-9);
   Process plain = process;

@@ -60,7 +60,8 @@ inline std::vector<std::vector<int>> Topology(const Tree& tree) {
 }
 
 // Two runs, in which draw(run, i) gives each tree, and column "x" is `values[run]` or else 0.
-inline Draws TwoRuns(int size, const auto& draw, const std::vector<std::vector<double>>& values = {}) {
+inline Draws TwoRuns(int size, const auto& draw,
+                     const std::vector<std::vector<double>>& values = {}) {
   Draws draws = {.columns = {"x"}, .runs = std::vector<RunDraws>(2)};
   for (int run = 0; run < 2; ++run) {
     for (int i = 0; i < size; ++i) {

@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-
 #include "core/summary/summary_tree.h"
 #include "core/summary/views.h"
 #include "tests/summary/samples.h"
@@ -144,7 +143,8 @@ TEST(RootOnOutgroup, TakesEitherSideOfASplitAndSaysWhenThereIsNone) {
   for (int set = 2; set < 256; set += 2) {
     Tips side, other;
     for (int tip = 0; tip < 8; ++tip) ((set >> tip) % 2 == 1 ? side : other).push_back(tip);
-    const bool split = side.size() == 1 || side.size() == 7 || std::ranges::count(splits, side) == 1;
+    const bool split =
+        side.size() == 1 || side.size() == 7 || std::ranges::count(splits, side) == 1;
     for (const Tips& outgroup : {side, other}) {
       const Rooting rooting = RootOnOutgroup(tree, outgroup);
       EXPECT_EQ(rooting.exact, split);
@@ -157,13 +157,14 @@ TEST(RootOnOutgroup, TakesEitherSideOfASplitAndSaysWhenThereIsNone) {
 
 TEST(Frequency, ErrorsPredictTheScatterOfCommonAndRareTopologies) {
   Random random(3);
-  const Tree trees[] = {RandomTree(Kind::kUniform, 7, random), RandomTree(Kind::kUniform, 7, random)};
+  const Tree trees[] = {RandomTree(Kind::kUniform, 7, random),
+                        RandomTree(Kind::kUniform, 7, random)};
   for (const double p : {0.3, 0.005}) {
     double scatter = 0, claimed = 0;
     for (int i = 0; i < 400; ++i) {
       const std::vector<double> trace = TwoState(p, 0.8, 3000, random);
-      const Draws draws =
-          TwoRuns(1500, [&](int run, int j) -> const Tree& { return trees[trace[1500 * run + j] > 0]; });
+      const Draws draws = TwoRuns(
+          1500, [&](int run, int j) -> const Tree& { return trees[trace[1500 * run + j] > 0]; });
       const Frequency frequency = TopologyFrequency(SampleOf(draws), trees[1]);
       scatter += Square(frequency.probability - p);
       claimed += Square(frequency.mcse);

@@ -39,14 +39,16 @@ TEST_F(VerdictTest, RoundingInALogDensityIsNotDrift) {
 TEST_F(VerdictTest, TooFewDrawsNeverConverge) {
   EXPECT_FALSE(Judge(Draws(), 1).converged);
   for (int size = 1; size < 10; ++size) {
-    EXPECT_FALSE(Judge(Switching({TwoState(0.5, 0, size, random_), TwoState(0.5, 0, size, random_)}), 1)
-                     .converged);
+    EXPECT_FALSE(
+        Judge(Switching({TwoState(0.5, 0, size, random_), TwoState(0.5, 0, size, random_)}), 1)
+            .converged);
   }
 }
 
 TEST_F(VerdictTest, NamesRunsOnDifferentPeaks) {
   const std::vector<std::string> taxa = {"ant", "ape", "asp", "auk", "ass", "ai"};
-  const Verdict verdict = Judge(Switching({std::vector(4000, 0.0), std::vector(4000, 1.0)}), 625, taxa);
+  const Verdict verdict =
+      Judge(Switching({std::vector(4000, 0.0), std::vector(4000, 1.0)}), 625, taxa);
   EXPECT_FALSE(verdict.converged);
   EXPECT_FALSE(verdict.runs_agree);
   EXPECT_EQ(verdict.max_split_gap, 1);

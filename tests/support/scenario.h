@@ -1,6 +1,7 @@
 #ifndef TESTS_SUPPORT_SCENARIO_H_
 #define TESTS_SUPPORT_SCENARIO_H_
 
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,9 @@ struct Scenario {
   std::string rate_sd;
   bool dated_tips = false;
 };
+
+// Whether .ci/full has asked for the slow, more exact form of a test.
+inline bool LongTests() { return std::getenv("COPPICE_LONG_TESTS") != nullptr; }
 
 // The model, without data.
 Model ModelOf(const Scenario& scenario);
