@@ -108,7 +108,7 @@ absl::StatusOr<std::vector<ModelEvidence>> CompareModels(const Spec& spec, const
     hooks.notice(Concat(analysis.description.text, DescriptionLine("seed", Concat(seed))));
     const std::string name = ModelName(analysis);
     // A model's estimate does not depend on the others, and its error is independent of theirs.
-    const double error = options.Has("error")
+    const double error = options.Given("error")
                              ? options.Number("error")
                              : std::clamp(0.0025 * analysis.model.num_taxa, 0.0125, 0.1);
     auto evidence =
