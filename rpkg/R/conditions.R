@@ -60,6 +60,15 @@ check_named <- function(x, name, example) {
   x
 }
 
+# For a method that must take `...`, where a misspelt argument would pass unseen.
+check_no_dots <- function(...) {
+  if (...length() > 0) {
+    name <- c(...names(), "")[1]
+    if (nzchar(name)) abort_input("There is no argument `", name, "`.")
+    abort_input("`...` must be empty.")
+  }
+}
+
 check_fit <- function(fit) {
   if (!inherits(fit, "coppice_fit")) {
     abort_input("`fit` must be what sample_trees() or read_run() returns.")

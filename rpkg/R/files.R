@@ -6,8 +6,8 @@
 #' @inheritParams sample_trees
 #' @param burnin The share of the trees to drop from the start, for a sample of MrBayes or BEAST.
 #' @return `read_alignment()` returns a `phyDat` of the whole matrix or, if the file mixes types of
-#'   data, a list with one for each type. `read_trees()` returns a `multiPhylo`; the trees must
-#'   share their tips.
+#'   data, a list with one for each type. Gaps, and `N` or `X`, become `?`, which is what they mean
+#'   to a likelihood. `read_trees()` returns a `multiPhylo`; the trees must share their tips.
 #' @examples
 #' path <- tempfile()
 #' writeLines(c(">a", "ACGT", ">b", "ACGA", ">c", "AC-A"), path)

@@ -64,7 +64,9 @@ parameter_table <- function(fit) core_parameter_table(check_fit(fit))
 draw_numbers <- function(fit, n = NULL, run = NULL) {
   check_fit(fit)
   if (is.null(run)) run <- seq_len(fit$runs)
-  for (each in run) check_number(each, "run", 1, fit$runs, whole = TRUE)
+  if (!is.numeric(run) || length(run) == 0 || !all(run %in% seq_len(fit$runs))) {
+    abort_input("`run` must hold whole numbers from 1 to ", fit$runs, ".")
+  }
   numbers <- c(outer(seq_len(fit$draws), (run - 1) * fit$draws, `+`))
   if (is.null(n) || check_number(n, "n", 1, whole = TRUE) >= length(numbers)) {
     return(numbers)
@@ -125,7 +127,7 @@ summary.coppice_fit <- function(object, ...) {
   if (object$draws > 0) {
     parts$parameters <- parameter_table(object)
     parts$topologies <- core_topologies(object, 0.95, 0)$table
-    parts$resolved <- consensus_tree(object, outgroup = NULL)$Nnode - 1
+    parts$resolved <- sum(split_probs(object, 0.5)$probability > 0.5)
     if (length(object$inner_nodes_prior) > 0) parts$resolution <- resolution_probs(object)
   }
   structure(parts, class = "coppice_summary")

@@ -4,8 +4,8 @@
 #' * `"trace"`: each parameter against the draw, for each run. Good runs overlap and do not drift.
 #' * `"splits"`: each split's probability in one run against that in the others. Good runs lie on
 #'   the diagonal.
-#' * `"tree"`: a summary tree with its support. Dated trees have a time axis and a bar for the 95%
-#'   interval of each node's age.
+#' * `"tree"`: a summary tree with its support: a dot from 0.99, and a number below that. Dated
+#'   trees have a time axis and a bar for the 95% interval of each node's age.
 #' * `"treespace"`: draws placed by classical scaling of their Robinson-Foulds distances. Good runs
 #'   cover the same ground.
 #' * `"skyline"`: the median population size through time, with its 95% interval.
@@ -28,8 +28,9 @@
 #' @exportS3Method ggplot2::autoplot
 autoplot.coppice_fit <- function(object, type = "trace", parameters = NULL, tree = NULL, # nolint
                                  outgroup = NULL, n = NULL, ...) {
+  check_no_dots(...)
   types <- c("trace", "splits", "tree", "treespace", "skyline", "root_to_tip")
-  switch(check_choice(type, "type", types),
+  plot <- switch(check_choice(type, "type", types),
     trace = plot_traces(object, parameters, if (is.null(n)) 1000 else n),
     splits = plot_splits(object),
     tree = plot_tree(object, tree, outgroup),
@@ -37,6 +38,8 @@ autoplot.coppice_fit <- function(object, type = "trace", parameters = NULL, tree
     skyline = plot_skyline(object),
     root_to_tip = plot_root_to_tip(object)
   )
+  if (!object$verdict$converged) plot <- plot + ggplot2::labs(title = "The runs have not converged")
+  plot
 }
 
 #' @rdname autoplot.coppice_fit
@@ -55,6 +58,12 @@ scale_runs <- function() {
   ggplot2::scale_colour_viridis_d("Run", option = "inferno", begin = 0.2, end = 0.75)
 }
 
+# pretty() steps by 1, 2 or 5, where ggplot2 would mark 2012.5.
+scale_time <- function(has_dates) {
+  scale <- if (has_dates) ggplot2::scale_x_continuous else ggplot2::scale_x_reverse
+  scale(if (has_dates) "Date" else "Age", breaks = pretty)
+}
+
 draws_of_each_run <- function(fit, n) {
   unlist(lapply(seq_len(fit$runs), function(run) draw_numbers(fit, n, run)))
 }
@@ -66,6 +75,9 @@ plot_traces <- function(fit, parameters, n) {
     varies <- vapply(draws[known], function(values) length(unique(values)) > 1, NA)
     parameters <- setdiff(known[varies], "log_posterior")
   }
+  if (!is.character(parameters) || length(parameters) == 0) {
+    abort_input("`parameters` must be some of ", toString(dQuote(known, FALSE)), ".")
+  }
   for (parameter in parameters) check_choice(parameter, "parameters", known)
   long <- data.frame(
     run = factor(draws$run), draw = draws$draw,
@@ -75,6 +87,7 @@ plot_traces <- function(fit, parameters, n) {
   ggplot2::ggplot(long, ggplot2::aes(.data$draw, .data$value, colour = .data$run)) +
     ggplot2::geom_line(linewidth = 0.2, alpha = 0.7) +
     ggplot2::facet_wrap("parameter", scales = "free_y") +
+    ggplot2::scale_x_continuous(breaks = function(range) pretty(range, 2)) +
     scale_runs() +
     ggplot2::guides(colour = ggplot2::guide_legend(override.aes = list(linewidth = 1, alpha = 1))) +
     ggplot2::labs(x = "Draw after warm-up", y = NULL) +
@@ -92,6 +105,8 @@ plot_splits <- function(fit) {
     ggplot2::geom_abline(colour = "grey60") +
     ggplot2::geom_point(shape = 21, fill = "#357BA2", alpha = 0.7, size = 2) +
     ggplot2::coord_equal(xlim = c(0, 1), ylim = c(0, 1)) +
+    ggplot2::scale_x_continuous(labels = as.character) +
+    ggplot2::scale_y_continuous(labels = as.character) +
     ggplot2::labs(
       x = sprintf("Probability of each %s in run 1", if (fit$rooted) "clade" else "split"),
       y = if (fit$runs == 2) "In run 2" else "In another run",
@@ -134,8 +149,9 @@ plot_skyline <- function(fit) {
       fill = "#357BA2", alpha = 0.3
     ) +
     ggplot2::geom_line() +
-    (if (has_dates) ggplot2::scale_x_continuous("Date") else ggplot2::scale_x_reverse("Age")) +
+    scale_time(has_dates) +
     ggplot2::scale_y_log10("Effective population size \u00d7 generation time") +
+    ggplot2::labs(caption = "Median and 95% highest posterior density interval") +
     plot_theme()
 }
 
@@ -154,7 +170,7 @@ plot_root_to_tip <- function(fit) {
       method = "lm", formula = y ~ x, se = FALSE, colour = "grey50", linewidth = 0.5
     ) +
     ggplot2::geom_point(shape = 21, fill = "#357BA2", alpha = 0.8, size = 2) +
-    (if (has_dates) ggplot2::scale_x_continuous("Date") else ggplot2::scale_x_reverse("Age")) +
+    scale_time(has_dates) +
     ggplot2::labs(
       y = "Distance from the root (substitutions per site)",
       subtitle = sprintf(

@@ -13,6 +13,7 @@
 #' ggplot2::autoplot(study)
 #' @exportS3Method ggplot2::autoplot
 autoplot.coppice_study <- function(object, type = "curves", level = 0.5, ...) { # nolint
+  check_no_dots(...)
   study <- check_study(object)
   plot <- switch(check_choice(type, "type", c("curves", "threshold", "replicates")),
     curves = plot_curves(study, check_number(level, "level", 0, 1)),
@@ -30,6 +31,57 @@ autoplot.coppice_study <- function(object, type = "curves", level = 0.5, ...) { 
 #' @rdname autoplot.coppice_study
 #' @export
 plot.coppice_study <- function(x, ...) print(autoplot.coppice_study(x, ...))
+
+#' Plot the support that each number of sites gives
+#'
+#' @param object,x A result of [sites_needed()].
+#' @inheritParams autoplot.coppice_study
+#' @return A ggplot of the mean support, with two standard errors either side, at each length that
+#'   was tried. Lines mark the target and the estimate, and a band the estimate's 95% interval.
+#' @examples
+#' tree <- ape::read.tree(text = "((a:0.1,b:0.1):0.05,c:0.1,d:0.1);")
+#' ggplot2::autoplot(sites_needed(tree, "JC", replicates = 10, seed = 1, threads = 2))
+#' @exportS3Method ggplot2::autoplot
+autoplot.coppice_sites_needed <- function(object, ...) { # nolint: object_name_linter.
+  check_no_dots(...)
+  curve <- attr(object, "curve")
+  if (!is.data.frame(curve) || nrow(object) != 1) {
+    abort_input("`object` must be one whole result of sites_needed().")
+  }
+  curve$lower <- pmax(curve$support - 2 * curve$se, 0)
+  curve$upper <- pmin(curve$support + 2 * curve$se, 1)
+  count <- function(x) format(round(x), big.mark = ",", scientific = FALSE, trim = TRUE)
+  answer <- if (is.finite(object$sites)) {
+    paste("takes about", count(object$sites), "sites")
+  } else {
+    paste("is not reached with", count(max(curve$sites)), "sites")
+  }
+  band <- if (is.finite(object$lower)) {
+    ggplot2::annotate(
+      "rect",
+      xmin = object$lower, xmax = object$upper, ymin = -Inf, ymax = Inf,
+      fill = "#357BA2", alpha = 0.2
+    )
+  }
+  estimate <- if (is.finite(object$sites)) {
+    ggplot2::geom_vline(xintercept = object$sites, colour = "#357BA2")
+  }
+  ggplot2::ggplot(curve, ggplot2::aes(.data$sites, .data$support)) +
+    band +
+    estimate +
+    ggplot2::geom_hline(yintercept = object$support, colour = "grey65", linewidth = 0.3) +
+    (if (nrow(curve) > 1) ggplot2::geom_line(linewidth = 0.45)) +
+    ggplot2::geom_linerange(ggplot2::aes(ymin = .data$lower, ymax = .data$upper), na.rm = TRUE) +
+    ggplot2::geom_point() +
+    ggplot2::scale_x_log10("Number of sites", labels = count) +
+    scale_support("Mean support for the true topology") +
+    ggplot2::labs(subtitle = paste("A mean support of", object$support, answer)) +
+    plot_theme()
+}
+
+#' @rdname autoplot.coppice_sites_needed
+#' @export
+plot.coppice_sites_needed <- function(x, ...) print(autoplot.coppice_sites_needed(x, ...))
 
 equals_label <- function(symbol) {
   ggplot2::as_labeller(function(value) paste(symbol, "==", value), ggplot2::label_parsed)
@@ -96,9 +148,10 @@ plot_thresholds <- function(study, level) {
 plot_replicates <- function(study) {
   # Replicates stand side by side in their order, which unlike a jitter needs no random numbers.
   study$place <- study$k * 2^((study$replicate - 0.5) / max(study$replicate) - 0.5)
+  size <- if (nrow(study) > 1000) 0.7 else 1.6
   failed <- study[study$converged %in% c(FALSE, "false"), ]
   ggplot2::ggplot(study, ggplot2::aes(.data$place, .data$support)) +
-    ggplot2::geom_point(colour = "#357BA2", alpha = 0.45, size = 0.7, stroke = 0) +
+    ggplot2::geom_point(colour = "#357BA2", alpha = 0.45, size = size, stroke = 0) +
     ggplot2::geom_point(data = failed, shape = 4, size = 1.5, colour = "#B2182B") +
     ggplot2::geom_line(ggplot2::aes(.data$k), mean_support(study), linewidth = 0.45) +
     scale_sites(study$k) +

@@ -7,7 +7,8 @@
 #'
 #' @param data A `DNAbin`, `AAbin` or `phyDat`; a matrix of taxa by sites; or the path of a FASTA,
 #'   PHYLIP, NEXUS or Clustal file. A named list of those gives each gene a part of its own. The
-#'   user-defined levels of a `phyDat` are states 0, 1, 2, ... of morphological characters.
+#'   user-defined levels of a `phyDat` are states 0, 1, 2, ... of morphological characters. A data
+#'   frame has its taxa in rows if those are named, and otherwise in columns.
 #' @param model A model as in IQ-TREE, such as `"HKY+G4"`, in which braces fix values (`"HKY{2}"`);
 #'   or a rate matrix (see [rate_model()]). Name one for each part, as in
 #'   `c(coi = "GTR+G4", its = "JC")`. The default is `GTR+G4` for DNA, `LG+G4` for protein and

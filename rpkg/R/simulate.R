@@ -76,7 +76,7 @@ simulate_sites <- function(tree, sites, model = NULL, params = NULL, seed = NULL
 #' @inheritParams support_study
 #' @return A data frame of one row: `sites`, with a 95% interval (`lower`, `upper`) for the error of
 #'   having few replicates. Each is `Inf` if it lies beyond `max_sites`. The attribute `curve` has
-#'   the mean support at each length that was tried.
+#'   the mean support at each length that was tried, which `ggplot2::autoplot()` draws.
 #' @examples
 #' tree <- ape::read.tree(text = "((a:0.1,b:0.1):0.02,c:0.1,(d:0.1,e:0.1):0.03);")
 #' sites_needed(tree, model = "K80{4}", support = 0.95, replicates = 20, seed = 1, threads = 2)
@@ -87,5 +87,5 @@ sites_needed <- function(tree, model = NULL, support = NULL, params = NULL, prio
   seed <- as_seed(seed)
   spec <- with_trees(tree, as_spec(mget(setdiff(names(formals(sites_needed)), "tree"))))
   found <- with_progress_line(function(progress) core_sites_needed(spec, progress))
-  structure(found$estimate, curve = found$curve)
+  structure(found$estimate, class = c("coppice_sites_needed", "data.frame"), curve = found$curve)
 }

@@ -124,6 +124,9 @@ as_tip_times <- function(x, name) {
 }
 
 as_genes <- function(data) {
+  # Strings that are not paths are sequences.
+  is_strings <- is.character(data) && is.null(dim(data)) && length(data) > 1
+  if (is_strings && all(suppressWarnings(file.exists(data)))) data <- as.list(data)
   # ape::read.nexus.data() gives a list with a vector of letters for each taxon.
   is_row <- function(x) is.character(x) && is.null(dim(x)) && length(x) > 1 && is.null(names(x))
   is_genes <- is.list(data) && !is.object(data) && !any(vapply(data, is_row, NA))
@@ -142,7 +145,8 @@ as_gene <- function(data) {
   if (is_string(data)) {
     return(structure(path.expand(data), class = "coppice_path"))
   }
-  if (is.data.frame(data)) data <- as.matrix(format_cells(data))
+  if (inherits(data, "alignment")) data <- stats::setNames(unlist(data$seq), data$nam)
+  if (is.data.frame(data)) data <- as_cells(data)
   if (is.matrix(data) && (is.numeric(data) || is.logical(data))) {
     data[] <- as.character(data + 0)
   } else if (is.character(data) && is.null(dim(data)) && !is.null(names(data))) {
@@ -157,9 +161,11 @@ as_gene <- function(data) {
   data
 }
 
-format_cells <- function(data) {
+# Taxa are the rows if those have names. If not they are the columns, as in phangorn.
+as_cells <- function(data) {
   data[] <- lapply(data, as.character)
-  data
+  cells <- as.matrix(data)
+  if (identical(rownames(data), as.character(seq_len(nrow(data))))) t(cells) else cells
 }
 
 # A plain list of phylo, whether or not a multiPhylo keeps its tip labels apart.

@@ -140,6 +140,9 @@ check_study <- function(study) {
   if (!is.data.frame(study) || nrow(study) == 0 || !all(columns %in% names(study))) {
     abort_input("`study` must be a data frame with rows, and the columns ", toString(columns), ".")
   }
+  for (name in columns[-1]) {
+    if (!is.numeric(study[[name]])) abort_input("`study$", name, "` must be numeric.")
+  }
   as.data.frame(study)
 }
 

@@ -3,8 +3,12 @@ as_sample <- function(fit) {
   if (inherits(fit, "coppice_fit")) {
     return(fit)
   }
-  runs <- if (inherits(fit, "multiPhylo")) list(fit) else fit
-  if (!is.list(runs) || length(runs) == 0 || !all(vapply(runs, inherits, NA, "multiPhylo"))) {
+  # lapply() over a multiPhylo gives a plain list of phylo.
+  is_run <- function(x) {
+    inherits(x, "multiPhylo") || (is.list(x) && length(x) > 0 && inherits(x[[1]], "phylo"))
+  }
+  runs <- if (is_run(fit)) list(fit) else fit
+  if (!is.list(runs) || length(runs) == 0 || !all(vapply(runs, is_run, NA))) {
     abort_input("`fit` must be a fit, a multiPhylo, or a list with a multiPhylo for each run.")
   }
   lapply(runs, as_tree_list)
@@ -19,8 +23,9 @@ own_outgroup <- function(fit) if (inherits(fit, "coppice_fit") && !fit$rooted) f
 #' here. To root it elsewhere, give another `outgroup`: [ape::root()] moves labels unless it is told
 #' `edgelabel = TRUE`.
 #'
-#' @param fit A fit from [sample_trees()]. Or trees from anywhere: a `multiPhylo`, or a list with
-#'   one for each run. They count as rooted if all are, and an inner edge of length zero as absent.
+#' @param fit A fit from [sample_trees()]. Or trees from anywhere: a `multiPhylo` or a list of
+#'   `phylo`, or a list with one of those for each run. They count as rooted if all are, and an
+#'   inner edge of length zero as absent.
 #' @param p Keep the splits with a probability above this, from 0.5 to 1.
 #' @param outgroup Taxa on which to root an unrooted tree. By default, the outgroup of the run.
 #' @return A `phylo` with posterior probabilities in `node.label`, and mean branch lengths or, for

@@ -116,14 +116,17 @@ distance_spec <- function(model, params, method, sites, seed) {
   ))
 }
 
-given_trees <- function(tree) {
-  unname(as_tree_list(if (is_string(tree)) read_trees(tree) else tree))
+given_trees <- function(tree, name = "tree") {
+  trees <- unname(as_tree_list(if (is_string(tree)) read_trees(tree) else tree))
+  if (length(trees) == 0) abort_input("`", name, "` has no trees.")
+  trees
 }
 
 with_tree_pair <- function(tree1, tree2, spec) {
-  first <- given_trees(tree1)
+  first <- given_trees(tree1, "tree1")
   if (length(first) != 1) abort_input("`tree1` must be one tree.")
-  spec$trees <- c(first, given_trees(tree2))
+  spec$trees <- c(first, given_trees(tree2, "tree2"))
+  spec$tree_sources <- c("tree1", rep("tree2", length(spec$trees) - 1))
   spec
 }
 

@@ -45,8 +45,8 @@ Plot a fit
 \item \code{"trace"}: each parameter against the draw, for each run. Good runs overlap and do not drift.
 \item \code{"splits"}: each split's probability in one run against that in the others. Good runs lie on
 the diagonal.
-\item \code{"tree"}: a summary tree with its support. Dated trees have a time axis and a bar for the 95\%
-interval of each node's age.
+\item \code{"tree"}: a summary tree with its support: a dot from 0.99, and a number below that. Dated
+trees have a time axis and a bar for the 95\% interval of each node's age.
 \item \code{"treespace"}: draws placed by classical scaling of their Robinson-Foulds distances. Good runs
 cover the same ground.
 \item \code{"skyline"}: the median population size through time, with its 95\% interval.

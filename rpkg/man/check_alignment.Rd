@@ -9,7 +9,8 @@ check_alignment(data, ...)
 \arguments{
 \item{data}{A \code{DNAbin}, \code{AAbin} or \code{phyDat}; a matrix of taxa by sites; or the path of a FASTA,
 PHYLIP, NEXUS or Clustal file. A named list of those gives each gene a part of its own. The
-user-defined levels of a \code{phyDat} are states 0, 1, 2, ... of morphological characters.}
+user-defined levels of a \code{phyDat} are states 0, 1, 2, ... of morphological characters. A data
+frame has its taxa in rows if those are named, and otherwise in columns.}
 
 \item{...}{Arguments of \code{\link[=sample_trees]{sample_trees()}} that choose and part the data.}
 }

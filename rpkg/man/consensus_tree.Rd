@@ -13,8 +13,9 @@ mcc_tree(fit, outgroup = NULL)
 map_tree(fit, outgroup = NULL)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=sample_trees]{sample_trees()}}. Or trees from anywhere: a \code{multiPhylo}, or a list with
-one for each run. They count as rooted if all are, and an inner edge of length zero as absent.}
+\item{fit}{A fit from \code{\link[=sample_trees]{sample_trees()}}. Or trees from anywhere: a \code{multiPhylo} or a list of
+\code{phylo}, or a list with one of those for each run. They count as rooted if all are, and an
+inner edge of length zero as absent.}
 
 \item{p}{Keep the splits with a probability above this, from 0.5 to 1.}
 

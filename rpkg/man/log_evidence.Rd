@@ -9,11 +9,13 @@ log_evidence(data, model = NULL, error = NULL, seed = NULL, ...)
 \arguments{
 \item{data}{A \code{DNAbin}, \code{AAbin} or \code{phyDat}; a matrix of taxa by sites; or the path of a FASTA,
 PHYLIP, NEXUS or Clustal file. A named list of those gives each gene a part of its own. The
-user-defined levels of a \code{phyDat} are states 0, 1, 2, ... of morphological characters.}
+user-defined levels of a \code{phyDat} are states 0, 1, 2, ... of morphological characters. A data
+frame has its taxa in rows if those are named, and otherwise in columns.}
 
 \item{model}{One model, or several to compare. Those named for a part hold in every row.}
 
-\item{error}{The standard error to reach, on the log scale. The default is 0.02.}
+\item{error}{The standard error to reach, on the log scale. The default is 0.0025 for each taxon,
+from 0.0125 to 0.1.}
 
 \item{seed}{A whole number. By default it is drawn from R's generator, so \code{\link[=set.seed]{set.seed()}} works.}
 

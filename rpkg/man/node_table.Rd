@@ -7,8 +7,9 @@
 node_table(fit, tree = consensus_tree(fit))
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=sample_trees]{sample_trees()}}. Or trees from anywhere: a \code{multiPhylo}, or a list with
-one for each run. They count as rooted if all are, and an inner edge of length zero as absent.}
+\item{fit}{A fit from \code{\link[=sample_trees]{sample_trees()}}. Or trees from anywhere: a \code{multiPhylo} or a list of
+\code{phylo}, or a list with one of those for each run. They count as rooted if all are, and an
+inner edge of length zero as absent.}
 
 \item{tree}{Any \code{phylo} on the fit's taxa.}
 }

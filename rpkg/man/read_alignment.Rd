@@ -20,8 +20,8 @@ read_trees(path, burnin = 0)
 }
 \value{
 \code{read_alignment()} returns a \code{phyDat} of the whole matrix or, if the file mixes types of
-data, a list with one for each type. \code{read_trees()} returns a \code{multiPhylo}; the trees must
-share their tips.
+data, a list with one for each type. Gaps, and \code{N} or \code{X}, become \verb{?}, which is what they mean
+to a likelihood. \code{read_trees()} returns a \code{multiPhylo}; the trees must share their tips.
 }
 \description{
 Alignments may be FASTA, PHYLIP, NEXUS or Clustal, and trees Newick or NEXUS, gzipped or not.

@@ -44,7 +44,8 @@ sample_trees(
 \arguments{
 \item{data}{A \code{DNAbin}, \code{AAbin} or \code{phyDat}; a matrix of taxa by sites; or the path of a FASTA,
 PHYLIP, NEXUS or Clustal file. A named list of those gives each gene a part of its own. The
-user-defined levels of a \code{phyDat} are states 0, 1, 2, ... of morphological characters.}
+user-defined levels of a \code{phyDat} are states 0, 1, 2, ... of morphological characters. A data
+frame has its taxa in rows if those are named, and otherwise in columns.}
 
 \item{model}{A model as in IQ-TREE, such as \code{"HKY+G4"}, in which braces fix values (\code{"HKY{2}"});
 or a rate matrix (see \code{\link[=rate_model]{rate_model()}}). Name one for each part, as in

@@ -42,7 +42,7 @@ matrix (see \code{\link[=rate_model]{rate_model()}}). Frequencies that are not g
 \value{
 A data frame of one row: \code{sites}, with a 95\% interval (\code{lower}, \code{upper}) for the error of
 having few replicates. Each is \code{Inf} if it lies beyond \code{max_sites}. The attribute \code{curve} has
-the mean support at each length that was tried.
+the mean support at each length that was tried, which \code{ggplot2::autoplot()} draws.
 }
 \description{
 Simulates data sets on \code{tree}, and finds the number of sites at which the mean posterior

@@ -22,8 +22,9 @@ clade_prob(fit, taxa)
 resolution_probs(fit)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=sample_trees]{sample_trees()}}. Or trees from anywhere: a \code{multiPhylo}, or a list with
-one for each run. They count as rooted if all are, and an inner edge of length zero as absent.}
+\item{fit}{A fit from \code{\link[=sample_trees]{sample_trees()}}. Or trees from anywhere: a \code{multiPhylo} or a list of
+\code{phylo}, or a list with one of those for each run. They count as rooted if all are, and an
+inner edge of length zero as absent.}
 
 \item{min_probability}{Leave out what is rarer than this.}
 

@@ -11,7 +11,8 @@ tree_loglik(tree, data, model = NULL, params = NULL, ...)
 
 \item{data}{A \code{DNAbin}, \code{AAbin} or \code{phyDat}; a matrix of taxa by sites; or the path of a FASTA,
 PHYLIP, NEXUS or Clustal file. A named list of those gives each gene a part of its own. The
-user-defined levels of a \code{phyDat} are states 0, 1, 2, ... of morphological characters.}
+user-defined levels of a \code{phyDat} are states 0, 1, 2, ... of morphological characters. A data
+frame has its taxa in rows if those are named, and otherwise in columns.}
 
 \item{model}{A model with a value for every parameter, such as \code{"HKY{2}+G4{0.5}"}, or a rate
 matrix. Base frequencies that are not given are counted from the data.}

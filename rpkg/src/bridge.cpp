@@ -108,8 +108,12 @@ std::string ReadString(SEXP value, std::string_view argument) {
 std::vector<double> ReadNumbers(SEXP value, std::string_view argument) {
   if (Rf_isNull(value)) return {};
   if (!Rf_isReal(value) && !Rf_isInteger(value)) Refuse(argument, "must be numeric.");
-  const Rcpp::NumericVector numbers(value);
-  return {numbers.begin(), numbers.end()};
+  if (Rf_isReal(value)) return {REAL(value), REAL(value) + Rf_xlength(value)};
+  std::vector<double> numbers(Rf_xlength(value));
+  const int* const whole = INTEGER(value);
+  std::transform(whole, whole + numbers.size(), numbers.begin(),
+                 [](int number) { return number == NA_INTEGER ? NA_REAL : number; });
+  return numbers;
 }
 
 Rcpp::CharacterVector Strings(std::span<const std::string> texts) {
@@ -177,8 +181,12 @@ Spec ReadSpec(SEXP list, OptionTable table) {
         {"constraint_tree", &spec.constraint_tree}}) {
     if (!Rf_isNull(Field(list, name))) *tree = ReadPhylo(Field(list, name), name);
   }
-  ForEach(Field(list, "trees"), "tree",
-          [&](const std::string&, SEXP tree) { spec.trees.push_back(ReadPhylo(tree, "tree")); });
+  // The argument that each tree came from, if not `tree`.
+  const std::vector<std::string> sources = ReadStrings(Field(list, "tree_sources"), "tree");
+  ForEach(Field(list, "trees"), "tree", [&](const std::string&, SEXP tree) {
+    const size_t i = spec.trees.size();
+    spec.trees.push_back(ReadPhylo(tree, i < sources.size() ? sources[i] : "tree"));
+  });
   spec.dates = ReadTipTimes(Field(list, "dates"), "dates");
   spec.ages = ReadTipTimes(Field(list, "ages"), "ages");
   ForEach(Field(list, "clades"), "clade", [&](const std::string& name, SEXP taxa) {

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "core/alignment/build.h"
 #include "core/analysis/fit.h"
 #include "core/analysis/spec.h"
@@ -114,8 +115,25 @@ Spec::LabelledTree ReadPhylo(SEXP phylo, std::string_view argument);
 // The number of each label among `taxa`. None may come twice.
 std::vector<int> MatchTaxa(std::span<const std::string> labels, std::span<const std::string> taxa,
                            std::string_view argument);
-// A `phylo` with its tips renumbered to follow `taxa`, which must be exactly its labels.
-Tree ReadPhyloOn(SEXP phylo, std::span<const std::string> taxa, std::string_view argument);
+
+// Reads each `phylo` with its tips renumbered to follow `taxa`, which must be exactly its labels.
+class PhyloReader {
+ public:
+  PhyloReader(std::span<const std::string> taxa, std::string_view argument)
+      : taxa_(taxa), argument_(argument) {}
+  Tree operator()(SEXP phylo);
+
+ private:
+  // Sets `numbers_` if the labels are the known ones, in any order. R keeps one copy of each
+  // string, so their addresses tell.
+  bool Recall(SEXP labels);
+
+  std::span<const std::string> taxa_;
+  std::string_view argument_;
+  Rcpp::RObject known_labels_;  // Keeps the keys of `known_` alive.
+  absl::flat_hash_map<SEXP, int> known_;
+  std::vector<int> numbers_;
+};
 
 // Makes `phylo` objects in cladewise order, whose inner nodes are numbered in preorder.
 class PhyloMaker {

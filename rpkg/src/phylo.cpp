@@ -9,34 +9,43 @@
 #include "core/alignment/labels.h"
 
 namespace coppice::r {
+namespace {
 
-Spec::LabelledTree ReadPhylo(SEXP phylo, std::string_view argument) {
-  const auto malformed = [&](const auto&... why) {
-    Refuse(argument, "is not a valid phylo: ", why..., ". See ape::checkValidPhylo().");
-  };
+template <typename... Pieces>
+[[noreturn]] void Malformed(std::string_view argument, const Pieces&... why) {
+  Refuse(argument, "is not a valid phylo: ", why..., ". See ape::checkValidPhylo().");
+}
+
+std::vector<std::string> ReadTipLabels(SEXP phylo, std::string_view argument) {
   if (TYPEOF(phylo) != VECSXP || !Rf_inherits(phylo, "phylo")) {
     Refuse(argument, "must be a tree of class phylo.");
   }
+  std::vector<std::string> labels =
+      ReadStrings(Field(phylo, "tip.label"), Concat(argument, "$tip.label"));
+  if (labels.size() < 2) Malformed(argument, "it needs at least two tip labels");
+  std::vector<std::string_view> sorted(labels.begin(), labels.end());
+  std::ranges::sort(sorted);
+  if (sorted[0].empty()) Malformed(argument, "a tip has no label");
+  if (const auto twin = std::ranges::adjacent_find(sorted); twin != sorted.end()) {
+    Malformed(argument, "two tips are called \"", *twin, "\"");
+  }
+  return labels;
+}
+
+// Tip i + 1 of `phylo` becomes tip_numbers[i].
+Tree ReadEdges(SEXP phylo, std::span<const int> tip_numbers, std::string_view argument) {
+  const auto malformed = [&](const auto&... why) { Malformed(argument, why...); };
   SEXP matrix = Field(phylo, "edge");
   if (!Rf_isMatrix(matrix) || Rf_ncols(matrix) != 2) malformed("`edge` must have two columns");
   const int edges = Rf_nrows(matrix), nodes = edges + 1;
+  const int tips = static_cast<int>(tip_numbers.size());
   const std::vector<double> ends = ReadNumbers(matrix, Concat(argument, "$edge"));
-  std::vector<std::string> labels =
-      ReadStrings(Field(phylo, "tip.label"), Concat(argument, "$tip.label"));
-  const int tips = static_cast<int>(labels.size());
   const std::vector<double> inner = ReadNumbers(Field(phylo, "Nnode"), Concat(argument, "$Nnode"));
-  if (tips < 2) malformed("it needs at least two tip labels");
   if (inner.size() != 1 || inner[0] < 1 || tips + inner[0] != nodes) {
     malformed("`Nnode` does not fit ", tips, " tips and ", edges, " edges");
   }
-  std::vector<std::string_view> sorted(labels.begin(), labels.end());
-  std::ranges::sort(sorted);
-  if (sorted[0].empty()) malformed("a tip has no label");
-  if (const auto twin = std::ranges::adjacent_find(sorted); twin != sorted.end()) {
-    malformed("two tips are called \"", *twin, "\"");
-  }
   for (const double end : ends) {
-    if (!(end >= 1 && end <= nodes) || end != std::floor(end)) {
+    if (!(end >= 1 && end <= nodes) || end != static_cast<int>(end)) {
       malformed("`edge` holds ", end, ", but the nodes are 1 to ", nodes);
     }
   }
@@ -51,9 +60,10 @@ Spec::LabelledTree ReadPhylo(SEXP phylo, std::string_view argument) {
   // Backwards, so that each child goes in first and a wide polytomy takes linear time.
   for (int edge = edges - 1; edge >= 0; --edge) {
     const int parent = static_cast<int>(ends[edge]) - 1;
-    const int child = static_cast<int>(ends[edges + edge]) - 1;
+    const int given = static_cast<int>(ends[edges + edge]) - 1;
+    const int child = given < tips ? tip_numbers[given] : given;
     if (tree.IsTip(parent)) malformed("tip ", parent + 1, " has a child");
-    if (tree.parent[child] != kNone) malformed("node ", child + 1, " has two parents");
+    if (tree.parent[child] != kNone) malformed("node ", given + 1, " has two parents");
     if (std::isinf(lengths[edge])) malformed("edge ", edge + 1, " is infinitely long");
     tree.parent[child] = parent;
     tree.next_sibling[child] = std::exchange(tree.first_child[parent], child);
@@ -65,7 +75,16 @@ Spec::LabelledTree ReadPhylo(SEXP phylo, std::string_view argument) {
   tree.root = static_cast<int>(std::ranges::find(tree.parent, kNone) - tree.parent.begin());
   if (tree.Preorder().size() != nodes) malformed("its edges form a cycle");
   tree.rooted = !Rf_isNull(Field(phylo, "root.edge")) || tree.NumChildren(tree.root) <= 2;
-  return {std::move(labels), std::move(tree)};
+  return tree;
+}
+
+}  // namespace
+
+Spec::LabelledTree ReadPhylo(SEXP phylo, std::string_view argument) {
+  std::vector<std::string> labels = ReadTipLabels(phylo, argument);
+  std::vector<int> numbers(labels.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return {std::move(labels), ReadEdges(phylo, numbers, argument)};
 }
 
 std::vector<int> MatchTaxa(std::span<const std::string> labels, std::span<const std::string> taxa,
@@ -83,23 +102,31 @@ std::vector<int> MatchTaxa(std::span<const std::string> labels, std::span<const 
   return numbers;
 }
 
-Tree ReadPhyloOn(SEXP phylo, std::span<const std::string> taxa, std::string_view argument) {
-  const auto [labels, given] = ReadPhylo(phylo, argument);
-  std::vector<int> number = MatchTaxa(labels, taxa, argument);
-  if (labels.size() != taxa.size()) {
-    Refuse(argument, "has ", labels.size(), " tips, but there are ", taxa.size(), " taxa.");
+Tree PhyloReader::operator()(SEXP phylo) {
+  SEXP labels = Field(phylo, "tip.label");
+  if (!Rf_inherits(phylo, "phylo") || !Recall(labels)) {
+    numbers_ = MatchTaxa(ReadTipLabels(phylo, argument_), taxa_, argument_);
+    if (numbers_.size() != taxa_.size()) {
+      Refuse(argument_, "has ", numbers_.size(), " tips, but there are ", taxa_.size(), " taxa.");
+    }
+    known_labels_ = labels;
+    known_.clear();
+    for (R_xlen_t i = 0; i < Rf_xlength(labels); ++i) known_[STRING_ELT(labels, i)] = numbers_[i];
   }
-  number.resize(given.num_nodes());
-  std::iota(number.begin() + given.num_tips, number.end(), given.num_tips);
-  const auto renumbered = [&](int node) { return node == kNone ? kNone : number[node]; };
-  Tree tree = given;
-  for (int node = 0; node < tree.num_nodes(); ++node) {
-    tree.parent[number[node]] = given.parent[node];
-    tree.first_child[number[node]] = renumbered(given.first_child[node]);
-    tree.next_sibling[number[node]] = renumbered(given.next_sibling[node]);
-    tree.length[number[node]] = given.length[node];
+  return ReadEdges(phylo, numbers_, argument_);
+}
+
+bool PhyloReader::Recall(SEXP labels) {
+  if (!Rf_isString(labels) || known_.empty() || Rf_xlength(labels) != taxa_.size()) return false;
+  const SEXP* label = STRING_PTR_RO(labels);
+  std::vector<bool> seen(taxa_.size());
+  numbers_.resize(taxa_.size());
+  for (int& number : numbers_) {
+    const auto entry = known_.find(*label++);
+    if (entry == known_.end() || seen[entry->second]) return false;
+    seen[number = entry->second] = true;
   }
-  return tree;
+  return true;
 }
 
 PhyloMaker::PhyloMaker(SEXP tip_labels) : tip_labels_(tip_labels) {

@@ -33,28 +33,33 @@ struct Sample {
 
   // Rooted only if every tree is.
   void ReadRuns(const Rcpp::List& runs) {
-    std::vector<std::vector<Tree>> read;
-    bool rooted = true;
     for (SEXP run : runs) {
-      read.emplace_back();
-      for (SEXP tree : Rcpp::List(run)) {
-        if (taxa.empty()) taxa = ReadPhylo(tree, "fit").labels;
-        rooted &= read.back().emplace_back(ReadPhyloOn(tree, taxa, "fit")).rooted;
-      }
-      if (read.back().empty()) Refuse("fit", "has no trees.");
+      if (TYPEOF(run) != VECSXP || Rf_xlength(run) == 0) Refuse("fit", "has no trees.");
+      if (taxa.empty()) taxa = ReadPhylo(VECTOR_ELT(run, 0), "fit").labels;
     }
-    for (std::vector<Tree>& run : read) {
+    if (!AppendRuns(runs, true)) AppendRuns(runs, false);
+  }
+
+  // Gives up at the first tree that should be rooted and is not.
+  bool AppendRuns(const Rcpp::List& runs, bool rooted) {
+    PhyloReader read(taxa, "fit");
+    draws.runs.clear();
+    for (SEXP run : runs) {
       draws.runs.emplace_back();
-      for (Tree& tree : run) {
+      for (R_xlen_t i = 0; i < Rf_xlength(run); ++i) {
+        Tree tree = read(VECTOR_ELT(run, i));
+        if (rooted && !tree.rooted) return false;
         tree.rooted = rooted;
         draws.runs.back().Append(tree, {});
+        if (i % 1024 == 1023) Rcpp::checkUserInterrupt();
       }
     }
+    return true;
   }
 
   // A user's tree. Its lengths are set aside, as an edge of length zero would count as absent.
   Tree Topology(SEXP phylo) const {
-    Tree tree = ReadPhyloOn(phylo, taxa, "tree");
+    Tree tree = PhyloReader(taxa, "tree")(phylo);
     if (trees.rooted && !tree.rooted) {
       Refuse("tree", "must be rooted, as the sampled trees are. See ape::root().");
     }
@@ -167,7 +172,11 @@ SEXP core_splits(SEXP fit, double min_probability) {
 // [[Rcpp::export(rng = false)]]
 SEXP core_topologies(SEXP fit, double level, double min_probability) {
   const Sample sample(fit);
-  TreeSummary summary = SummarizeTrees(sample.trees, {.min_probability = min_probability});
+  // All topologies can be had without the cost of listing all splits.
+  const SummaryLimits all = {.min_probability = 1,
+                             .min_topologies = static_cast<int>(sample.trees.size())};
+  TreeSummary summary = SummarizeTrees(
+      sample.trees, min_probability > 0 ? SummaryLimits{.min_probability = min_probability} : all);
   std::vector<TopologySummary>& rows = summary.topologies;
   rows.resize(std::min<size_t>(rows.size(), summary.CredibleSetSize(level)));
   const std::vector<std::string> labels = NewickLabels(sample.taxa);
@@ -203,9 +212,9 @@ SEXP core_summary_tree(SEXP fit, SEXP kind, double p, SEXP outgroup) {
       MatchTaxa(ReadStrings(outgroup, "outgroup"), sample.taxa, "outgroup");
   if (tips.size() == sample.taxa.size()) Refuse("outgroup", "must leave out at least one taxon.");
   if (sample.trees.rooted && !tips.empty()) {
-    Refuse(
-        "outgroup",
-        "cannot move the root of rooted trees. Give it to sample_trees() to constrain the root.");
+    Refuse("outgroup", "cannot move the root of rooted trees. ",
+           Rf_inherits(fit, "coppice_fit") ? "Give it to sample_trees() to constrain the root."
+                                           : "If their roots mean nothing, use ape::unroot().");
   }
   const TreeSummary summary = SummarizeTrees(sample.trees, {.min_probability = 0.5});
   const std::string name = ReadString(kind, "kind");

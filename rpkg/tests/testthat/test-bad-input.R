@@ -88,6 +88,9 @@ test_that("any value of any argument is taken or refused", {
     expect_handled(clade_prob(mice_fit, value), "taxa")
     expect_handled(consensus_tree(mice_fit, outgroup = value), "outgroup")
     expect_handled(tree_draws(mice_fit, n = value), "n")
+    expect_handled(tree_draws(mice_fit, run = value), "run")
+    expect_refused(hellinger(value, good_tree))
+    expect_refused(hellinger(good_tree, value))
   }
 })
 
@@ -97,6 +100,10 @@ test_that("messages name R's arguments", {
   expect_refused(sample_trees(mice, params = list(2)), "`params`")
   expect_refused(sample_trees(mice, prior = "flat"), "`prior`.*kingman")
   expect_refused(log_evidence(mice, colour = "red"), "no argument `colour`")
+  expect_refused(hellinger(3, good_tree), "`tree1`")
+  expect_refused(kl_bound(good_tree, list(good_tree, 3)), "`tree2`")
+  study <- data.frame(prior = "uniform", n = 4, mu = 1, k = 1, support = "high")
+  expect_refused(mean_support(study), "`study.support`")
   expect_refused(clade_prob(mice_fit, "No3055"), "`taxa`.*No3055")
   expect_refused(tree_support(dated_fit, ape::unroot(dated_tree)), "`tree` must be rooted")
 })

@@ -28,3 +28,45 @@ test_that("root-to-tip distances recover the rate, but are not forced onto a lin
   expect_equal(stats::coef(line)[[2]], 0.003, tolerance = 0.4)
   expect_lt(summary(line)$r.squared, 0.9999)
 })
+
+test_that("a tree marks each split's support once, and says what is not known", {
+  marks <- function(plot) sum(vapply(plot$layers[3:4], function(layer) nrow(layer$data), 0))
+  splits <- consensus_tree(mice_fit)$Nnode - 1
+  unrooted <- ggplot2::autoplot(mice_fit, "tree")
+  expect_equal(marks(unrooted), splits)
+  expect_equal(marks(ggplot2::autoplot(mice_fit, "tree", outgroup = "No305")), splits)
+  expect_match(unrooted$labels$caption, "unrooted")
+  fit <- mice_fit
+  fit$verdict$converged <- FALSE
+  expect_match(ggplot2::autoplot(fit, "tree")$labels$title, "not converged")
+})
+
+test_that("a tree leaves room for its longest name", {
+  withr::local_pdf(NULL)
+  data <- mice[1:4, ]
+  rownames(data)[2] <- strrep("W'(", 15)
+  table <- ggplot2::ggplotGrob(ggplot2::autoplot(quick_fit(data), "tree"))
+  inches <- function(width) grid::convertWidth(width, "in", TRUE)
+  name <- grid::textGrob(rownames(data)[2], gp = grid::gpar(fontsize = 3.2 * ggplot2::.pt))
+  room <- table$widths[table$layout$l[table$layout$name == "axis-r"]]
+  expect_gte(inches(room), inches(grid::grobWidth(name)))
+})
+
+test_that("the sites needed are drawn, reached or not", {
+  tree <- ape::read.tree(text = "((a:0.1,b:0.1):0.05,c:0.1,d:0.1);")
+  needed <- function(...) sites_needed(tree, "JC", seed = 1, threads = 2, ...)
+  expect_draws(ggplot2::autoplot(needed(replicates = 5)))
+  expect_draws(ggplot2::autoplot(needed(replicates = 1)))
+  plot <- ggplot2::autoplot(needed(replicates = 5, max_sites = 4))
+  expect_draws(plot)
+  expect_match(plot$labels$subtitle, "not reached with 4 sites")
+})
+
+test_that("a plot refuses an argument that it would ignore", {
+  draw <- function(...) ggplot2::autoplot(mice_fit, ...)
+  expect_refused(draw("tree", outgrop = "No305"), "`outgrop`")
+  expect_refused(draw("tree", tree = map_tree(mice_fit), outgroup = "No305"), "`outgroup`")
+  for (value in list(character(), sum, "x")) {
+    expect_refused(draw("trace", parameters = value), "`parameters`")
+  }
+})

@@ -2,11 +2,23 @@ test_that("a seed fixes the draws, whatever the form of the data and the threads
   expected <- tree_draws(quick_fit())
   path <- withr::local_tempfile()
   ape::write.FASTA(mice, path)
-  for (data in list(as.character(mice), path, read_alignment(path))) {
+  cells <- as.character(mice)
+  forms <- list(
+    cells, path, read_alignment(path), ape::as.alignment(cells), as.data.frame(cells),
+    as.data.frame(t(cells)), apply(cells, 1, paste, collapse = "")
+  )
+  for (data in forms) {
     expect_identical(tree_draws(quick_fit(data)), expected)
   }
   expect_identical(tree_draws(sample_trees(mice, "JC", ess = 200, seed = 1, threads = 1)), expected)
   expect_false(identical(tree_draws(quick_fit(seed = 2)), expected))
+})
+
+test_that("a vector of paths is a list of genes", {
+  path <- withr::local_tempfile()
+  ape::write.FASTA(mice, path)
+  describe <- function(data) sample_trees(data, dry_run = TRUE, seed = 1)$text
+  expect_equal(describe(c(a = path, b = path)), describe(list(a = path, b = path)))
 })
 
 test_that("set.seed works, and a given seed leaves R's generator alone", {
@@ -67,6 +79,7 @@ test_that("constraints, fixed topologies and deletions take R's values", {
   fit <- quick_fit(delete = odd, outgroup = rownames(mice)[3])
   expect_equal(fit$taxa, rownames(mice)[-(1:2)])
   expect_true(ape::is.rooted(consensus_tree(fit)))
+  expect_equal(summary(fit)$resolved, ape::unroot(consensus_tree(fit))$Nnode - 1)
 })
 
 test_that("awkward names stay as they are", {
@@ -83,10 +96,9 @@ test_that("tip dates come from a vector in any order, and date the tree", {
   expect_equal(table$date[1:10], unname(tip_dates))
   true_age <- max(ape::node.depth.edgelength(dated_tree))
   expect_true(table$age_lower[11] < true_age && true_age < table$age_upper[11])
-  describe <- function(dates) sample_trees(
-    dated_sites,
-    dates = dates, dry_run = TRUE, seed = 1
-  )$text
+  describe <- function(dates) {
+    sample_trees(dated_sites, dates = dates, dry_run = TRUE, seed = 1)$text
+  }
   expect_equal(describe(rev(tip_dates)), describe(tip_dates))
   expect_equal(describe(data.frame(names(tip_dates), tip_dates)), describe(tip_dates))
   days <- stats::setNames(paste0(tip_dates, "-03-09"), names(tip_dates))

@@ -94,3 +94,15 @@ test_that("the polytomy prior is shown beside its posterior", {
   expect_equal(table$prior, c(1, 10, 15) / 26)
   expect_lt(max(abs(table$posterior - table$prior)), 0.05)
 })
+
+test_that("trees may come in a plain list, with their tips in any order", {
+  trees <- withr::with_seed(1, ape::rmtree(30, 6))
+  expected <- split_probs(ape::.compressTipLabel(trees))
+  expect_equal(split_probs(trees), expected)
+  expect_equal(split_probs(lapply(trees, identity)), expected)
+  expect_refused(consensus_tree(trees, outgroup = "t1"), "unroot")
+  trees[[30]] <- ape::unroot(trees[[30]])
+  expect_equal(split_probs(trees)$count, split_probs(ape::unroot(trees))$count)
+  trees[[30]]$tip.label[1] <- trees[[30]]$tip.label[2]
+  expect_refused(split_probs(trees), "two tips")
+})
