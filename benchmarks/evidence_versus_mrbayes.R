@@ -49,7 +49,8 @@ compare <- function(set) {
   all <- seq_len(settings$seeds)
   data.frame(
     set = set$name, coppice = sprintf("%.2f", mean(ours[, "value"])),
-    sd = stats::sd(ours[, "value"]), claimed_se = mean(ours[, "claimed"]), cpu = mean(ours[, "cpu"]),
+    sd = stats::sd(ours[, "value"]), claimed_se = mean(ours[, "claimed"]),
+    cpu = mean(ours[, "cpu"]),
     MrBayes = sprintf("%.2f", mean(peer[, "value"])), MrBayes_sd = stats::sd(peer[, "value"]),
     MrBayes_cpu = mean(peer[, "cpu"]), ratio = cost(peer)(all) / cost(ours)(all),
     interval = interval_text(bootstrap(max(all), cost(peer)) / bootstrap(max(all), cost(ours)))

@@ -16,8 +16,12 @@ library(coppice)
 # `taxa` by `sites` for plain work, `trees` of `tree_taxa` for summaries, and `run_` for sampling.
 sizes <- list(
   tiny = list(taxa = 8, sites = 300, trees = 100, tree_taxa = 8, run_taxa = 6, run_sites = 90),
-  small = list(taxa = 30, sites = 3000, trees = 2000, tree_taxa = 20, run_taxa = 12, run_sites = 600),
-  large = list(taxa = 300, sites = 30000, trees = 10000, tree_taxa = 100, run_taxa = 40, run_sites = 1500)
+  small = list(
+    taxa = 30, sites = 3000, trees = 2000, tree_taxa = 20, run_taxa = 12, run_sites = 600
+  ),
+  large = list(
+    taxa = 300, sites = 30000, trees = 10000, tree_taxa = 100, run_taxa = 40, run_sites = 1500
+  )
 )
 chosen <- strsplit(settings$sizes, ",")[[1]]
 if (!all(chosen %in% names(sizes))) refuse("--sizes takes any of ", toString(names(sizes)), ".")

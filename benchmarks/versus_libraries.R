@@ -1,9 +1,9 @@
 usage <- "Usage: tools/bazel run //benchmarks:versus_libraries -- [OPTION...]
 
-Times one full likelihood with four rate categories, transition matrices included, in coppice, libpll
-(AVX2) and BEAGLE (SSE), and checks that they agree. The limit is the time that plain pruning's
-multiplications would take at the processor's peak rate. Needs Debian's g++, libpll-dev and
-libhmsbeagle-dev.
+Times one full likelihood with four rate categories, transition matrices included, in coppice,
+libpll (AVX2) and BEAGLE (SSE), and checks that they agree. The limit is the time that plain
+pruning's multiplications would take at the processor's peak rate. Needs Debian's g++, libpll-dev
+and libhmsbeagle-dev.
 
   --taxa N           Tips of the tree (default: 100)
   --patterns N       Distinct columns (default: 1000)

@@ -45,7 +45,9 @@ run_both <- function(set) {
   for (seed in seq_len(max(seeds, peer_seeds))) {
     if (seed <= seeds) runs$coppice[[seed]] <- coppice_shares(set, ess, seed, limit)
     for (chains in settings$chains[seed <= peer_seeds]) {
-      name <- sprintf("%d chain%s%s", chains, if (chains > 1) "s" else "", if (beagle) ", BEAGLE" else "")
+      name <- sprintf(
+        "%d chain%s%s", chains, if (chains > 1) "s" else "", if (beagle) ", BEAGLE" else ""
+      )
       runs[[name]] <- c(runs[[name]], list(mrbayes_shares(set, chains, seed, beagle)))
     }
   }

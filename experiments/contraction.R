@@ -11,12 +11,17 @@ trees <- lapply(c(kingman = "kingman", uniform = "uniform"), function(prior) {
 true_tree <- function(cell) trees[[cell$prior]][[paste0("n", cell$n)]]
 
 table <- measure_grid(
-  cells(prior = names(priors), n = taxa, mu = mu, k = as.integer(10^(1:5)), replicate = seq_len(replicates)),
+  cells(
+    prior = names(priors), n = taxa, mu = mu, k = as.integer(10^(1:5)),
+    replicate = seq_len(replicates)
+  ),
   function(cell) {
     tree <- true_tree(cell)
     params <- c(list(rate = mu), if (cell$prior == "uniform") list(branch = "exp(1)"))
     name <- sprintf("%s-n%d-mu%g", cell$prior, cell$n, mu)
-    fit <- simulated_fit(tree, cell$k, cell$replicate, name, "JC2", params, prior = cell$prior, ess = 200)
+    fit <- simulated_fit(
+      tree, cell$k, cell$replicate, name, "JC2", params, prior = cell$prior, ess = 200
+    )
     distances <- hellinger(tree, tree_draws(fit, n = 200), "JC2", list(rate = mu))
     bounds <- contraction_bounds(tree, "JC2", cell$prior, log(cell$k), 1, 2, 1, params)
     data.frame(
@@ -28,7 +33,10 @@ table <- measure_grid(
 
 means <- do.call(rbind, lapply(split(table, table[c("prior", "n", "k")]), function(rows) {
   squares <- rows$mean_squared_distance
-  cbind(rows[1, c("prior", "n", "k", "m", "rate")], mean = mean(squares), se = sd(squares) / sqrt(nrow(rows)))
+  cbind(
+    rows[1, c("prior", "n", "k", "m", "rate")], mean = mean(squares),
+    se = sd(squares) / sqrt(nrow(rows))
+  )
 }))
 by_prior <- list(
   facet_wrap(~prior, labeller = as_labeller(priors)),
@@ -39,11 +47,16 @@ by_prior <- list(
 )
 
 distance <- ggplot(means, aes(k, sqrt(mean))) +
-  geom_line(aes(y = rate, linetype = "Rate of the corollaries, C = 1, \u03b2 = 2"), means[means$n == taxa[1], ]) +
+  geom_line(
+    aes(y = rate, linetype = "Rate of the corollaries, C = 1, \u03b2 = 2"),
+    means[means$n == taxa[1], ]
+  ) +
   geom_line(aes(colour = factor(n))) +
   geom_point(aes(colour = factor(n), shape = factor(n))) +
   scale_linetype_manual(NULL, values = "22") +
-  scale_y_log10("Root mean squared\nHellinger distance", labels = scales::label_number(drop0trailing = TRUE)) +
+  scale_y_log10(
+    "Root mean squared\nHellinger distance", labels = scales::label_number(drop0trailing = TRUE)
+  ) +
   by_prior
 scaled <- ggplot(means, aes(k, k * mean, colour = factor(n))) +
   geom_hline(aes(yintercept = m / 4, colour = factor(n)), linetype = "12") +

@@ -18,11 +18,18 @@ rooted <- phangorn::allTrees(5, rooted = TRUE, tip.label = tree$tip.label)
 has_clade <- function(other, tips) {
   length(phangorn::Descendants(other, ape::getMRCA(other, tips))[[1]]) == length(tips)
 }
-same_root <- vapply(rooted, function(other) has_clade(other, c("a", "b")) && has_clade(other, c("c", "d", "e")), NA)
-same_unrooted <- vapply(rooted, function(other) ape::dist.topo(ape::unroot(tree), ape::unroot(other)) == 0, NA)
+same_root <- vapply(
+  rooted, function(other) has_clade(other, c("a", "b")) && has_clade(other, c("c", "d", "e")), NA
+)
+same_unrooted <- vapply(
+  rooted, function(other) ape::dist.topo(ape::unroot(tree), ape::unroot(other)) == 0, NA
+)
 
 table <- measure_grid(
-  cells(model = names(models), k = as.integer(round(10^seq(1, 5, by = 0.5))), replicate = seq_len(replicates)),
+  cells(
+    model = names(models), k = as.integer(round(10^seq(1, 5, by = 0.5))),
+    replicate = seq_len(replicates)
+  ),
   function(cell) {
     fit <- simulated_fit(
       tree, cell$k, cell$replicate, cell$model, models[[cell$model]], list(branch = "exp(4)"),
@@ -37,7 +44,9 @@ table <- measure_grid(
 )
 
 panel <- function(column, name) {
-  shown <- data.frame(model = factor(table$model, names(titles), titles), k = table$k, support = table[[column]])
+  shown <- data.frame(
+    model = factor(table$model, names(titles), titles), k = table$k, support = table[[column]]
+  )
   ggplot(shown, aes(k, pmin(support, 1), colour = model, shape = model)) +
     geom_point(aes(x = k * 1.25^(as.integer(model) - 2)), size = 0.7, alpha = 0.45, stroke = 0.2) +
     geom_line(aes(linetype = model), aggregate(support ~ model + k, shown, mean)) +
@@ -52,10 +61,13 @@ panel <- function(column, name) {
 
 # Under the control, exponential lengths leave the root uniform over the length of the tree.
 root_share <- sum(tree$edge.length[tree$edge[, 1] == ape::Ntip(tree) + 1]) / sum(tree$edge.length)
-plot <- (panel("root_support", "Support for the true root") + geom_hline(yintercept = root_share, linetype = "12", linewidth = 0.3)) +
+root_panel <- panel("root_support", "Support for the true root") +
+  geom_hline(yintercept = root_share, linetype = "12", linewidth = 0.3)
+plot <- root_panel +
   panel("unrooted_support", "Support for the true unrooted topology") +
   plot_layout(guides = "collect") + tag_panels() & theme(legend.position = "top")
 
 save_figure("nonreversible", plot, table, height = 3, provenance = c(
-  paste("tree:", newick), "branch: exp(4)", paste("replicates:", replicates), paste0(names(models), ": ", models)
+  paste("tree:", newick), "branch: exp(4)", paste("replicates:", replicates),
+  paste0(names(models), ": ", models)
 ))

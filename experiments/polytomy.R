@@ -24,7 +24,10 @@ resolutions <- lapply(trees, function(tree) {
 })
 
 table <- measure_grid(
-  cells(truth = names(trees), analysis = names(analyses), k = as.integer(10^(1:5)), replicate = seq_len(replicates)),
+  cells(
+    truth = names(trees), analysis = names(analyses), k = as.integer(10^(1:5)),
+    replicate = seq_len(replicates)
+  ),
   function(cell) {
     binary <- cell$analysis == "uniform"
     fit <- simulated_fit(
@@ -42,7 +45,8 @@ table <- measure_grid(
 
 shown <- transform(
   table,
-  truth = factor(truth, names(titles), titles), analysis = factor(analysis, names(analyses), analyses)
+  truth = factor(truth, names(titles), titles),
+  analysis = factor(analysis, names(analyses), analyses)
 )
 plot <- ggplot(shown, aes(k, support, colour = analysis, shape = analysis)) +
   geom_point(aes(x = k * 1.45^(as.integer(analysis) - 2)), size = 0.7, alpha = 0.45, stroke = 0.2) +
@@ -57,5 +61,6 @@ plot <- ggplot(shown, aes(k, support, colour = analysis, shape = analysis)) +
   theme_paper()
 
 save_figure("polytomy", plot, table, height = 2.8, provenance = c(
-  "model: JC", "branch: exp(10)", paste("replicates:", replicates), paste0(names(newicks), ": ", newicks)
+  "model: JC", "branch: exp(10)", paste("replicates:", replicates),
+  paste0(names(newicks), ": ", newicks)
 ))

@@ -30,7 +30,9 @@ search_sites <- function(prior, n, replicate, rung) {
     crossed <- (rows$support[1] < level) != (step == 1)
   }
   k <- if (crossed) exp(approx(rows$support[1:2], log(rows$k[1:2]), level)$y) else ladder[rung]
-  data.frame(prior, n, mu, replicate, k, censored = !crossed && step == 1, converged = all(rows$converged))
+  data.frame(
+    prior, n, mu, replicate, k, censored = !crossed && step == 1, converged = all(rows$converged)
+  )
 }
 
 # The trees are nested, so the search for each starts just above where the last one ended.
@@ -47,13 +49,17 @@ search_sequence <- function(prior, replicate) {
 search_all <- function() {
   before <- options(coppice.progress = FALSE)
   on.exit(options(before))
-  jobs <- expand.grid(replicate = seq_len(trees), prior = c("kingman", "uniform"), stringsAsFactors = FALSE)
+  jobs <- expand.grid(
+    replicate = seq_len(trees), prior = c("kingman", "uniform"), stringsAsFactors = FALSE
+  )
   search_job <- function(job) {
     on.exit(message("Sequence of trees ", job, " of ", nrow(jobs)))
     remember(paste0("sequence-", job), search_sequence(jobs$prior[job], jobs$replicate[job]))
   }
   cores <- c(settings$threads, length(parallel::mcaffinity()))[1]
-  found <- parallel::mclapply(seq_len(nrow(jobs)), search_job, mc.cores = cores, mc.preschedule = FALSE)
+  found <- parallel::mclapply(
+    seq_len(nrow(jobs)), search_job, mc.cores = cores, mc.preschedule = FALSE
+  )
   for (one in found) {
     if (inherits(one, "try-error")) stop(attr(one, "condition"))
     if (is.null(one)) stop("A worker was killed. The same command goes on from here.")
@@ -70,7 +76,9 @@ with_median <- function(rows) {
 # Both laws have two parameters, and are fitted to the logs of the medians.
 fit_laws <- function(medians) {
   medians <- medians[is.finite(medians$median), ]
-  laws <- list(Polynomial = lm(log(median) ~ log(n), medians), Exponential = lm(log(median) ~ n, medians))
+  laws <- list(
+    Polynomial = lm(log(median) ~ log(n), medians), Exponential = lm(log(median) ~ n, medians)
+  )
   grid <- data.frame(n = exp(seq(log(min(taxa)), log(max(taxa)), length.out = 60)))
   do.call(rbind, lapply(names(laws), function(law) {
     data.frame(
@@ -102,7 +110,9 @@ plot <- ggplot(table, aes(n, k)) +
     aes(x = min(taxa), y = Inf, label = label, vjust = ifelse(law == "Polynomial", 1.6, 3.1)), fits,
     hjust = 0, size = 2.4, parse = TRUE, family = paper_font
   ) +
-  facet_wrap(~prior, labeller = as_labeller(c(kingman = "Kingman prior", uniform = "Uniform prior"))) +
+  facet_wrap(
+    ~prior, labeller = as_labeller(c(kingman = "Kingman prior", uniform = "Uniform prior"))
+  ) +
   scale_x_log10("Number of leaves, n", breaks = 2^(2:6)) +
   scale_y_log10(
     "Sites, k, at which support reaches 0.5",
@@ -112,7 +122,9 @@ plot <- ggplot(table, aes(n, k)) +
     "One true tree",
     values = c("FALSE" = 16, "TRUE" = 2), labels = c("FALSE" = "at k", "TRUE" = "above k")
   ) +
-  scale_linetype_manual("Fit to the medians", values = c(Polynomial = "solid", Exponential = "22")) +
+  scale_linetype_manual(
+    "Fit to the medians", values = c(Polynomial = "solid", Exponential = "22")
+  ) +
   guides(shape = guide_legend(order = 1, override.aes = list(size = 1.3))) +
   theme_paper()
 

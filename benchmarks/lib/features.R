@@ -88,17 +88,27 @@ tree_features <- function(size, bench) {
   coppice::write_run(fit, "fit")
   lines <- readLines("fit/run1.trees")
   is_tree <- startsWith(lines, "tree ")
-  body <- paste0("tree STATE_", seq_len(size$trees), sub("^tree \\S+", "", rep_len(lines[is_tree], size$trees)))
+  body <- paste0(
+    "tree STATE_", seq_len(size$trees), sub("^tree \\S+", "", rep_len(lines[is_tree], size$trees))
+  )
   writeLines(c(lines[seq_len(which(is_tree)[1] - 1)], body, "end;"), "sample.trees")
   # MrBayes wants a matrix, and reads a trees block alone.
-  writeLines(c("#NEXUS", "[ID: 1]", lines[grep("^begin trees", lines):(which(is_tree)[1] - 1)], body, "end;"), "sumt.t")
+  writeLines(
+    c(
+      "#NEXUS", "[ID: 1]", lines[grep("^begin trees", lines):(which(is_tree)[1] - 1)], body, "end;"
+    ), "sumt.t"
+  )
   writeLines(c(
-    "#NEXUS", sprintf("begin data; dimensions ntax=%d nchar=1; format datatype=dna; matrix", size$tree_taxa),
+    "#NEXUS",
+    sprintf("begin data; dimensions ntax=%d nchar=1; format datatype=dna; matrix", size$tree_taxa),
     paste(names(data), "A"), "; end;",
-    "begin mrbayes; set autoclose=yes nowarnings=yes; sumt filename=sumt nruns=1 relburnin=no burnin=0; quit; end;"
+    "begin mrbayes; set autoclose=yes nowarnings=yes;",
+    "sumt filename=sumt nruns=1 relburnin=no burnin=0; quit; end;"
   ), "sumt.nex")
 
-  bench("read trees", r = coppice::read_trees("sample.trees"), ape = ape::read.nexus("sample.trees"))
+  bench(
+    "read trees", r = coppice::read_trees("sample.trees"), ape = ape::read.nexus("sample.trees")
+  )
   bench("consensus of a file",
     cli = c("summarize", "sample.trees"),
     ape = ape::consensus(ape::read.nexus("sample.trees"), p = 0.5, rooted = TRUE),
@@ -107,10 +117,15 @@ tree_features <- function(size, bench) {
   bench("MCC tree of a file",
     cli = c("summarize", "sample.trees", "--tree", "mcc", "--format", "nexus"),
     phangorn = phangorn::maxCladeCred(ape::read.nexus("sample.trees")),
-    TreeAnnotator = program("treeannotator2", "-burnin", 0, "-heights", "mean", "sample.trees", "mcc.tre")
+    TreeAnnotator = program(
+      "treeannotator2", "-burnin", 0, "-heights", "mean", "sample.trees", "mcc.tre"
+    )
   )
   draws <- coppice::tree_draws(fit)
-  bench("trees of a fit", r = coppice::tree_draws(fit), ape = lapply(Sys.glob("fit/*.trees"), ape::read.nexus))
+  bench(
+    "trees of a fit", r = coppice::tree_draws(fit),
+    ape = lapply(Sys.glob("fit/*.trees"), ape::read.nexus)
+  )
   bench("consensus of a fit",
     cli = c("summarize", "fit"), r = coppice::consensus_tree(fit),
     ape = ape::consensus(draws, p = 0.5, rooted = TRUE)
@@ -132,7 +147,9 @@ tree_features <- function(size, bench) {
 
 sampling_features <- function(size, bench) {
   ages <- seq(0, 1, length.out = size$run_taxa)
-  tree <- coppice::simulate_tree(size$run_taxa, prior = "kingman", tip_ages = ages, seed = size$seed)
+  tree <- coppice::simulate_tree(
+    size$run_taxa, prior = "kingman", tip_ages = ages, seed = size$seed
+  )
   write_sites <- function(file, model, sites = size$run_sites) {
     data <- coppice::simulate_sites(tree, sites, model, list(rate = 0.15), seed = size$seed)
     rows <- apply(toupper(as.character(data)), 1, paste, collapse = "")
@@ -162,7 +179,10 @@ sampling_features <- function(size, bench) {
   )
   shared <- list(seed = size$seed, threads = 1, max_seconds = size$max_seconds)
   as_words <- function(arguments) {
-    c(arguments[[1]], rbind(paste0("--", chartr("_", "-", names(arguments)[-1])), unlist(arguments[-1])))
+    c(
+      arguments[[1]],
+      rbind(paste0("--", chartr("_", "-", names(arguments)[-1])), unlist(arguments[-1]))
+    )
   }
   for (name in names(runs)) {
     arguments <- c(runs[[name]], shared)
@@ -188,7 +208,9 @@ planning_features <- function(size, bench) {
       "study", "--prior", "uniform", "--taxa", size$run_taxa, "--sites", "100,1000", "--rates", 0.1,
       "--replicates", 5, "--seed", size$seed, "-T", 1, "--out", "study.csv", "--force"
     ),
-    r = coppice::support_study("uniform", size$run_taxa, c(100, 1000), 0.1, 5, size$seed, threads = 1)
+    r = coppice::support_study(
+      "uniform", size$run_taxa, c(100, 1000), 0.1, 5, size$seed, threads = 1
+    )
   )
   bench("sites needed",
     cli = c(

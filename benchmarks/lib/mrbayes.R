@@ -28,7 +28,8 @@ run_mrbayes <- function(set, commands, seed, beagle, folder) {
     set$model$mrbayes, commands, "quit"
   )
   writeLines(
-    c(nexus_matrix(set), "begin mrbayes;", paste0(block, ";"), "end;"), file.path(folder, "data.nex")
+    c(nexus_matrix(set), "begin mrbayes;", paste0(block, ";"), "end;"),
+    file.path(folder, "data.nex")
   )
   run_timed("mb", "data.nex", folder)
 }

@@ -29,7 +29,11 @@ read_set <- function(path, model = NULL) {
   stem <- tools::file_path_sans_ext(path)
   has_folder <- basename(stem) == "alignment"
   name <- basename(if (has_folder) dirname(path) else stem)
-  reference <- if (has_folder) file.path(dirname(path), "splits.tsv") else paste0(stem, ".splits.tsv")
+  reference <- if (has_folder) {
+    file.path(dirname(path), "splits.tsv")
+  } else {
+    paste0(stem, ".splits.tsv")
+  }
   sequences <- read_sequences(path)
   cell <- regmatches(name, regexec("^(kingman|uniform)-.*mu([0-9.]*[0-9])", name))[[1]]
   model <- if (length(cell) > 0) {
@@ -93,14 +97,18 @@ simulate_sets <- function(kinds, seed, taxa = NULL) {
   }
   # One seed gives one tree, on which the three positions evolve differently.
   codons <- function() {
-    parts <- Map(evolve, 50, 400, c(gtr, "HKY{2}+F{.2,.3,.2,.3}+G4{0.3}", "K80{8}+G4{2}"), c(1, 0.3, 3))
+    parts <- Map(
+      evolve, 50, 400, c(gtr, "HKY{2}+F{.2,.3,.2,.3}+G4{0.3}", "K80{8}+G4{2}"), c(1, 0.3, 3)
+    )
     vapply(seq_along(parts[[1]]), function(taxon) {
       paste(do.call(rbind, strsplit(vapply(parts, `[`, "", taxon), "")), collapse = "")
     }, "")
   }
   make <- function(kind) {
     if (kind == "cells") {
-      grid <- expand.grid(sites = 10^(2:5), prior = c("kingman", "uniform"), stringsAsFactors = FALSE)
+      grid <- expand.grid(
+        sites = 10^(2:5), prior = c("kingman", "uniform"), stringsAsFactors = FALSE
+      )
       return(unname(Map(uncertain_cell, grid$prior, grid$sites, seed)))
     }
     sequences <- switch(kind,
@@ -109,7 +117,9 @@ simulate_sets <- function(kinds, seed, taxa = NULL) {
       partitioned = codons(),
       refuse("Cannot simulate ", kind, ". Choose from cells, gtr, protein and partitioned.")
     )
-    list(new_set(sprintf("%s-n%d-s%d", kind, length(sequences), seed), sequences, named_model(kind)))
+    list(
+      new_set(sprintf("%s-n%d-s%d", kind, length(sequences), seed), sequences, named_model(kind))
+    )
   }
   do.call(c, lapply(strsplit(kinds, ",")[[1]], make))
 }

@@ -9,7 +9,9 @@ read_settings <- function(usage, words) {
   }
   lines <- grep("^  --", strsplit(usage, "\n")[[1]], value = TRUE)
   known <- sub("^  (\\S+).*", "\\1", lines)
-  given <- ifelse(grepl("\\(default: \\S+\\)", lines), sub(".*default: (\\S+)\\).*", "\\1", lines), NA)
+  given <- ifelse(
+    grepl("\\(default: \\S+\\)", lines), sub(".*default: (\\S+)\\).*", "\\1", lines), NA
+  )
   paths <- character()
   while (length(words) > 0) {
     if (!startsWith(words[1], "--")) {
