@@ -24,8 +24,8 @@ std::string_view FirstWord(std::string_view name) {
   return name.substr(0, name.find_first_of(" \t"));
 }
 
-void Insert(absl::flat_hash_map<std::string, int>& index, std::string key, int taxon) {
-  const auto [entry, is_new] = index.try_emplace(std::move(key), taxon);
+void Insert(absl::flat_hash_map<std::string, int>& index, const std::string& key, int taxon) {
+  const auto [entry, is_new] = index.try_emplace(key, taxon);
   if (!is_new) entry->second = kSeveral;
 }
 

@@ -17,6 +17,7 @@ using enum Option::Type;
 using Point = SitesNeeded::Point;
 
 constexpr int kMaxReplicates = 100'000, kMaxTaxa = 1'000;
+constexpr int kPilotReplicates = 5;
 constexpr double kZ95 = 1.959963984540054;
 
 // clang-format off
@@ -163,12 +164,32 @@ absl::StatusOr<SitesNeeded> EstimateSitesNeeded(const Spec& spec, const Hooks& h
   const Trial trial{truth,      given.tree,        target, rate,
                     replicates, options.Threads(), seed,   SamplerSeed(options, seed)};
 
+  // A few replicates pass over the sizes that fall far short.
+  Trial pilot = trial;
+  pilot.replicates = std::min(replicates, kPilotReplicates);
+  std::vector<Point> curve;
+  bool far_short = true;
+  for (int64_t sites = FirstGuess(target, rate, most);
+       far_short && (curve.empty() || curve.back().sites < most); sites *= 4) {
+    ASSIGN_OR_RETURN(const Point point,
+                     pilot.At(static_cast<int>(std::min<int64_t>(sites, most)), hooks));
+    curve.push_back(point);
+    far_short = point.support < support / 2;
+  }
+  if (far_short) {
+    hooks.notice(Concat("Even ", most, " sites give less than half of that support, in ",
+                        pilot.replicates,
+                        " replicates. Is an inner branch very short, or are the others so long "
+                        "that the sites are saturated?"));
+  } else {
+    ASSIGN_OR_RETURN(const Point point, trial.At(curve.back().sites, hooks));
+    curve = {point};
+  }
+
   // Halves and doubles the sites until the curve and its interval are on both sides of the target.
   const double errors =
       replicates > 1 ? kZ95 * (1 + 1.25 / (replicates - 1)) : 0;  // About Student's.
-  std::vector<Point> curve(1);
-  ASSIGN_OR_RETURN(curve[0], trial.At(FirstGuess(target, rate, most), hooks));
-  while (curve.front().sites > 1 && Margin(curve.front(), support, -errors) >= 0) {
+  while (!far_short && curve.front().sites > 1 && Margin(curve.front(), support, -errors) >= 0) {
     ASSIGN_OR_RETURN(const Point point, trial.At(curve.front().sites / 2, hooks));
     curve.insert(curve.begin(), point);
   }
@@ -181,8 +202,7 @@ absl::StatusOr<SitesNeeded> EstimateSitesNeeded(const Spec& spec, const Hooks& h
   int unconverged = 0;
   for (const Point& point : curve) unconverged += point.unconverged;
   if (unconverged > 0) {
-    hooks.notice(
-        Concat(unconverged, " of ", curve.size() * replicates, " posteriors did not converge."));
+    hooks.notice(Concat(unconverged, " of the posteriors did not converge."));
   }
   return SitesNeeded{.sites = Crossing(curve, support, 0),
                      .lower = replicates > 1 ? Crossing(curve, support, -errors) : kNaN,

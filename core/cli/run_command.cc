@@ -16,7 +16,7 @@ std::string ShellWord(const std::string& text) {
   const auto plain = [](char c) {
     return absl::ascii_isalnum(c) || std::strchr("_./+-", c) != nullptr;
   };
-  const std::string word = text.starts_with('-') ? "./" + text : text;
+  std::string word = text.starts_with('-') ? "./" + text : text;
   if (std::ranges::all_of(word, plain)) return word;
   return Concat("'", absl::StrReplaceAll(word, {{"'", "'\\''"}}), "'");
 }

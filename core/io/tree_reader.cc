@@ -17,6 +17,8 @@
 #include "core/io/scan.h"
 #include "core/tree/reshape.h"
 
+// Here data() marks a place in the text, and is never read as a string.
+// NOLINTBEGIN(bugprone-suspicious-stringview-data-usage)
 namespace coppice {
 namespace {
 
@@ -148,7 +150,7 @@ class TreeReader::State {
     for (size_t at = 0; at < words.size(); ++at) {
       const std::string& key = words[at].text;
       std::string name;
-      while (++at < words.size() && !words[at].Is(",")) {
+      for (++at; at < words.size() && !words[at].Is(","); ++at) {
         name += name.empty() ? "" : " ";
         name += words[at].text;
       }
@@ -378,3 +380,4 @@ absl::StatusOr<TreeFile> ParseTrees(std::string text, std::string source, TreeRe
 }
 
 }  // namespace coppice
+// NOLINTEND(bugprone-suspicious-stringview-data-usage)

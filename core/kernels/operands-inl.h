@@ -89,7 +89,7 @@ struct Operands {
   class ShuffledTip {
    public:
     HWY_INLINE ShuffledTip(Shape shape, const Operand& operand)
-        : rows_(States(shape) * Categories(shape)),
+        : rows_(static_cast<size_t>(States(shape)) * Categories(shape)),
           num_codes_(operand.num_codes),
           codes_(operand.codes),
           matrix_(operand.matrix),

@@ -135,6 +135,7 @@ absl::StatusOr<std::optional<Evidence>> BridgeSampling(Ensemble& ensemble, WarmU
   std::vector<TreeDistribution::Scratch> scratch(kChains);
   std::vector<Tree> trees(kChains);
   std::vector<Random> streams;
+  streams.reserve(kChains);
   for (Chain& chain : warm_up.chains) streams.emplace_back(chain.random.Bits());
 
   const auto compare = [&](int chain, int64_t /*iteration*/, Posterior& posterior) {
@@ -237,7 +238,7 @@ absl::StatusOr<Evidence> EstimateEvidence(const Model& model, uint64_t seed, dou
     // A short passage finds the length of the first that counts. Those that count are averaged.
     ASSIGN_OR_RETURN(evidence, WalkToPrior(ensemble, warm_up, kPilot, hooks));
     double error = evidence.standard_error, basis = kPilot, made = 0, sum = 0, variance = 0;
-    for (int passage = 0; passage < 4 && !evidence.converged; ++passage) {
+    for (int passage = 0; passage < 8 && !evidence.converged; ++passage) {
       const double wanted = basis * Square(error / target_error) - made;
       const int64_t iterations =
           4 * static_cast<int64_t>(

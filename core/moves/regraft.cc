@@ -107,7 +107,7 @@ bool Regrafter::Propose(const MoveContext& context) {
   if (subtree == tree.root || (!tree.dated() && tree.parent[subtree] == tree.root)) return false;
   ScorePlaces(tree, subtree);
   context.posterior.CountWork(static_cast<int64_t>(tree.num_nodes() + 2 * places_.size()) *
-                              (25 + 4 * bits_.size() / kLanes));
+                              static_cast<int64_t>(25 + 4 * bits_.size() / kLanes));
 
   // Weights fall off as a power, at one of three scales: parsimony misleads on long edges.
   const double scale = std::array{0.5, 0.5, 0.15, 0.03}[context.random.Below(4)];

@@ -38,8 +38,8 @@ class Target {
   }
   // Of a sampled parameter.
   const Distribution& prior(int parameter) const {
-    return *model_.parameters[parameter].prior;
-  }  // NOLINT(bugprone-unchecked-optional-access)
+    return *model_.parameters[parameter].prior;  // NOLINT(bugprone-unchecked-optional-access)
+  }
   const SiteBlocks& sites(int part) const { return sites_[part]; }
 
   // Where a parameter begins in State::values.

@@ -38,6 +38,7 @@ TEST(Inputs, EveryVariantIsTheCleanTree) {
 TEST(Reader, RootingFollowsTheFlagAndElseTheRoot) {
   const TreeFile file = Must(Parse("(a,(b,c));\n[&U] (a,(b,c));\n[&R] (a,b,c);\n(a,b,c)"));
   std::vector<bool> rooted;
+  rooted.reserve(file.trees.size());
   for (const TreeRecord& record : file.trees) rooted.push_back(record.tree.rooted);
   EXPECT_EQ(rooted, (std::vector<bool>{true, false, true, false}));
   EXPECT_EQ(file.trees[2].line, 3);

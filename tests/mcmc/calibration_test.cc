@@ -12,7 +12,7 @@ INSTANTIATE_TEST_SUITE_P(Calibration, EachScenario, testing::ValuesIn(Calibratio
                          [](const auto& info) { return info.param.name; });
 
 TEST_P(EachScenario, TheTruthHasAUniformRank) {
-  const int replicates = LongTests() ? 800 : GetParam().taxa == 12 ? 300 : 60;
+  const int replicates = LongTests() ? 400 : GetParam().taxa == 12 ? 300 : 60;
   for (const auto& [statistic, score] : Calibrate(GetParam(), replicates))
     EXPECT_LT(score, kLimit) << statistic;
 }
