@@ -113,6 +113,7 @@ void RecordParameters(Analysis& analysis) {
     } else {
       const bool relative = !parameter.labels.empty();  // Of parts, whose value is shares.
       std::vector<std::string> values;
+      values.reserve(parameter.value.size());
       for (size_t i = 0; i < parameter.value.size(); ++i) {
         values.push_back(
             NumberText(parameter.value[i] / (relative ? analysis.model.group_shares[i] : 1), 12));

@@ -145,6 +145,7 @@ std::string DescribeBlocks(const Dataset& data) {
   std::string text;
   const auto names = [&](std::string_view title, const auto& sets) {
     std::vector<std::string> all;
+    all.reserve(sets.size());
     for (const auto& set : sets) all.push_back(set.name);
     if (!all.empty()) text += DescriptionLine(title, Listed(all, 50));
   };

@@ -32,7 +32,7 @@ absl::StatusOr<std::string> Checked(const Option& option, std::string_view value
   const auto needs = [&](std::string_view what) {
     return BadInput("--", option.name, " needs ", what, ", not \"", value, "\".");
   };
-  const std::string word = absl::AsciiStrToLower(absl::StripAsciiWhitespace(ToAbsl(value)));
+  std::string word = absl::AsciiStrToLower(absl::StripAsciiWhitespace(ToAbsl(value)));
   const double number = Parsed<double>(word).value_or(std::numeric_limits<double>::quiet_NaN());
   switch (option.type) {
     case Option::Type::kFlag:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
+#include <memory>
 #include <optional>
 
 #include "core/analysis/analysis.h"
@@ -41,6 +42,11 @@ class Sitting {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   }
   absl::Status Restore(RunFolder::Saved saved);
+  absl::Status Adopt(absl::StatusOr<Sampler> sampler) {
+    if (!sampler.ok()) return sampler.status();
+    sampler_ = std::make_unique<Sampler>(*std::move(sampler));
+    return absl::OkStatus();
+  }
   absl::Status Checkpoint();
   bool DrawsFillMemory() const;
   absl::Status StepUntilStopped();
@@ -52,7 +58,7 @@ class Sitting {
   const Hooks& hooks_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Analysis analysis_;
-  std::optional<Sampler> sampler_;
+  std::unique_ptr<Sampler> sampler_;
   std::optional<RunFolder> folder_;
   std::string sealed_inputs_, sealed_sampler_;
 };
@@ -88,7 +94,7 @@ absl::StatusOr<Fit> Sitting::Run(const Spec& spec) {
   ASSIGN_OR_RETURN(analysis_, ResolveAnalysis(inputs, hooks_));
   RETURN_IF_ERROR(CheckFits(analysis_.model, settings, options_));
   // An analysis that cannot start leaves no folder behind, and replaces none.
-  ASSIGN_OR_RETURN(sampler_, Sampler::Start(analysis_.model, settings, options_.Threads()));
+  RETURN_IF_ERROR(Adopt(Sampler::Start(analysis_.model, settings, options_.Threads())));
   sealed_inputs_ = SaveInputs(inputs);
   if (options_.Given("out")) {
     ASSIGN_OR_RETURN(folder_, RunFolder::Create(options_.Text("out"), options_.Flag("force")));
@@ -104,14 +110,14 @@ absl::Status Sitting::Restore(RunFolder::Saved saved) {
   sealed_inputs_ = std::move(saved.sealed_inputs);
   SamplerSettings settings = SettingsOf(saved.inputs.spec.options);
   if (saved.sampler.empty()) {
-    ASSIGN_OR_RETURN(sampler_, Sampler::Start(analysis_.model, settings, options_.Threads()));
+    RETURN_IF_ERROR(Adopt(Sampler::Start(analysis_.model, settings, options_.Threads())));
     return absl::OkStatus();
   }
   ASSIGN_OR_RETURN(std::string_view state, Unsealed(saved.sampler, "The checkpoint"));
   const std::string_view mark = SealOf(sealed_inputs_);
   if (!state.ends_with(mark)) return BadInput("The checkpoint is that of another run.");
   state.remove_suffix(mark.size());
-  ASSIGN_OR_RETURN(sampler_, Sampler::Restore(analysis_.model, state, options_.Threads()));
+  RETURN_IF_ERROR(Adopt(Sampler::Restore(analysis_.model, state, options_.Threads())));
   sealed_sampler_ = std::move(saved.sampler);
   return absl::OkStatus();
 }

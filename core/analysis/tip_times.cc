@@ -208,6 +208,7 @@ absl::StatusOr<TipTimes> AddTimes(const Inputs& inputs, const Dataset& data,
   if (tips.empty())
     return BadInput("--calibrate: ages count from the latest tip, so leave it out.");
   std::vector<std::string> names;
+  names.reserve(tips.size());
   for (const int tip : tips) names.push_back(data.taxa()[tip]);
 
   ASSIGN_OR_RETURN(DateTable table, AskedDates(inputs, names));

@@ -31,10 +31,12 @@ std::vector<Setting> Settings(std::string_view text) {
   while (!(text = Trim(text)).empty()) {
     Setting& setting = settings.emplace_back();
     setting.key = Lower(TakeNexusWord(text, "=").text);
-    if (!(text = Trim(text)).starts_with('=')) continue;
+    text = Trim(text);
+    if (!text.starts_with('=')) continue;
     text.remove_prefix(1);
     setting.value = TakeNexusWord(text, "(").text;
-    if (!(text = Trim(text)).starts_with('(')) continue;
+    text = Trim(text);
+    if (!text.starts_with('(')) continue;
     const std::string_view group = text.substr(0, std::min(text.find(')'), text.size() - 1) + 1);
     setting.value += group;
     text.remove_prefix(group.size());

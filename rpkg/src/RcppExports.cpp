@@ -314,23 +314,23 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_tree_support
-SEXP core_tree_support(SEXP fit, Rcpp::List trees);
+SEXP core_tree_support(SEXP fit, const Rcpp::List& trees);
 RcppExport SEXP _coppice_core_tree_support(SEXP fitSEXP, SEXP treesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
-    Rcpp::traits::input_parameter< Rcpp::List >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type trees(treesSEXP);
     rcpp_result_gen = Rcpp::wrap(core_tree_support(fit, trees));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_clade_probs
-SEXP core_clade_probs(SEXP fit, Rcpp::List clades);
+SEXP core_clade_probs(SEXP fit, const Rcpp::List& clades);
 RcppExport SEXP _coppice_core_clade_probs(SEXP fitSEXP, SEXP cladesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
-    Rcpp::traits::input_parameter< Rcpp::List >::type clades(cladesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type clades(cladesSEXP);
     rcpp_result_gen = Rcpp::wrap(core_clade_probs(fit, clades));
     return rcpp_result_gen;
 END_RCPP

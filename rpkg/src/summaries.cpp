@@ -254,7 +254,7 @@ SEXP core_node_table(SEXP fit, SEXP tree) {
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP core_tree_support(SEXP fit, Rcpp::List trees) {
+SEXP core_tree_support(SEXP fit, const Rcpp::List& trees) {
   const Sample sample(fit);
   std::vector<Frequency> frequencies;
   for (SEXP phylo : trees) {
@@ -267,7 +267,7 @@ SEXP core_tree_support(SEXP fit, Rcpp::List trees) {
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP core_clade_probs(SEXP fit, Rcpp::List clades) {
+SEXP core_clade_probs(SEXP fit, const Rcpp::List& clades) {
   const Sample sample(fit);
   std::vector<std::vector<int>> sets;
   for (SEXP clade : clades) {
