@@ -39,6 +39,7 @@ bool Hump::Match(double at, Derivatives derivatives) {
 }
 
 double Hump::Draw(Random& random) const {
+  if (flat()) return lower_ + (upper_ - lower_) * random.Uniform();
   const double first = random.Gamma(a_);
   return lower_ + (bounded() ? (upper_ - lower_) * first / (first + random.Gamma(b_)) : first / b_);
 }
@@ -55,6 +56,7 @@ double Hump::LogDensity(double x) const {
     return (a_ - 1) * Log(scaled) - scaled + Log(b_) - LogGamma(a_);
   }
   const double width = upper_ - lower_;
+  if (flat()) return -Log(width);
   return (a_ - 1) * Log((x - lower_) / width) + (b_ - 1) * Log((upper_ - x) / width) - Log(width) +
          LogGamma(a_ + b_) - LogGamma(a_) - LogGamma(b_);
 }

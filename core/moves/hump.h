@@ -27,6 +27,7 @@ class Hump {
     return hump;
   }
 
+  static Hump Flat(double lower, double upper) { return {lower, upper}; }
   static Hump Gamma(double shape, double mean) {
     Hump hump(0, kInfinity);
     hump.a_ = shape;
@@ -43,6 +44,7 @@ class Hump {
  private:
   Hump(double lower, double upper) : lower_(lower), upper_(upper) {}
   bool bounded() const { return upper_ < kInfinity; }
+  bool flat() const { return a_ == 1 && b_ == 1 && bounded(); }
   double Mean() const {
     return lower_ + (bounded() ? (upper_ - lower_) * a_ / (a_ + b_) : a_ / b_);
   }

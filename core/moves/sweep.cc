@@ -7,7 +7,7 @@ namespace {
 
 // Now and then a blind step replaces the fitted one, for the targets that no hump fits.
 constexpr double kBlindChance = 0.08;
-constexpr double kRecalledChance = 0.85, kLingeringUpdates = 0.2;
+constexpr double kRecalledChance = 0.85, kLingeringUpdates = 0.2, kFewChanges = 5;
 
 // The log of a multiplier, over a wide range of sizes.
 double BlindStep(const MoveContext& context) {
@@ -47,6 +47,21 @@ struct Interchange {
   double log_hastings;
 };
 
+// Whether so few changes fit between an age's bounds that the data hardly choose among its values.
+bool NearlyFlat(const MoveContext& context, int node) {
+  const Target& target = context.posterior.target();
+  if (node == context.tree().root) return false;
+  for (const Calibration& calibration : context.model().calibrations) {
+    if (calibration.tips.size() > 1) return false;
+  }
+  double changes = 0;
+  for (int part = 0; part < context.model().parts.size(); ++part)
+    changes +=
+        target.sites(part).num_sites * target.PartRate(context.posterior.state().values, part);
+  return changes * (ParentAge(context.tree(), node) - OlderChildAge(context.tree(), node)) <
+         kFewChanges;
+}
+
 // A length or an age: the one number that a visit to a node changes.
 class Coordinate {
  public:
@@ -54,13 +69,18 @@ class Coordinate {
       : context_(context),
         node_(node),
         dated_(context.tree().dated()),
-        recalled_(!dated_ && context.random.Uniform() < kRecalledChance) {}
+        recalled_(context.random.Uniform() < kRecalledChance) {}
 
   double value() const { return (dated_ ? context_.tree().age : context_.tree().length)[node_]; }
 
-  // What warm-up saw of a length is nearly as good a proposal as a fit, and costs no derivatives.
+  // What warm-up saw of a length, or a flat age, is nearly as good as a fit, and needs no
+  // derivatives.
   Hump Fit() const {
-    if (dated_) return context_.FitAge(node_);
+    if (dated_)
+      return recalled_ && NearlyFlat(context_, node_)
+                 ? Hump::Flat(OlderChildAge(context_.tree(), node_),
+                              ParentAge(context_.tree(), node_))
+                 : context_.FitAge(node_);
     const CladeMemory::Entry& entry = context_.Recall(node_);
     return recalled_ && entry.shape > 0 ? Hump::Gamma(entry.shape, entry.typical)
                                         : context_.FitLength(node_);

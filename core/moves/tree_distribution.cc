@@ -168,7 +168,7 @@ void TreeDistribution::LearnChoices(const std::vector<Regression>& by_division) 
     };
     const double probability = weights[choices_[i].division] / totals[division.clade];
     division.log_probability = Log(probability);
-    if (!same_clade(i - 1)) clades_[division.clade].first_choice = i;
+    if (clades_[division.clade].choices++ == 0) clades_[division.clade].first_choice = i;
     choices_[i].cumulative =
         !same_clade(i + 1) ? 1 : probability + (same_clade(i - 1) ? choices_[i - 1].cumulative : 0);
   }
@@ -223,7 +223,10 @@ double TreeDistribution::Draw(const Tree& like, double covariate, Random& random
     }
     const Choice* choice = &choices_[clade.first_choice];
     if (choice->cumulative < 1) {
-      for (const double u = random.Uniform(); choice->cumulative < u;) ++choice;
+      const double u = random.Uniform();
+      // A binary search without branches, which would be mispredicted.
+      for (int left = clade.choices; left > 1; left -= left / 2)
+        choice += choice[left / 2 - 1].cumulative < u ? left / 2 : 0;
     }
     node.source = next_inner++;
     node.division = choice->division;

@@ -58,8 +58,8 @@ class TreeDistribution {
 
  private:
   struct Clade {
-    void Fields(auto& archive) { archive(tip, first_choice, mean); }
-    int tip = kNone, first_choice = 0;
+    void Fields(auto& archive) { archive(tip, first_choice, choices, mean); }
+    int tip = kNone, first_choice = 0, choices = 0;
     double mean = 0;
   };
   struct Division {

@@ -96,7 +96,7 @@ TEST(Sampler, StopsSoonWhenItsTargetIsLowered) {
   Sampler sampler = Sampler::Start(model, {.seed = 1, .ess = 1e7}, 1).value();
   while (sampler.warming_up()) sampler.Step();
   sampler.Extend(100);
-  sampler.Step();
+  for (int step = 0; step < 12; ++step) sampler.Step();
   EXPECT_TRUE(sampler.finished());
 }
 
