@@ -101,8 +101,10 @@ stage_debian() {
 
 stage_long() { bazel_test --test_env=COPPICE_LONG_TESTS=1 --test_timeout=3600 //tests/mcmc/...; }
 
-# The C++ tests and the command line's. R cannot load a library that was built with a sanitizer.
-stage_asan() { bazel_test --config=asan $(tools/bazel query 'kind(cc_test, //tests/...)'); }
+# The C++ tests and the command line's, but for three whose long chains reach no other code.
+stage_asan() {
+  bazel_test --config=asan $(tools/bazel query 'kind(cc_test, //tests/...)' | grep -vE ':(exact|calibration|grid)_test')
+}
 
 # The tests that start threads.
 stage_tsan() {

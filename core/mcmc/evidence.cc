@@ -14,6 +14,8 @@ namespace {
 
 constexpr int kChains = 8;
 constexpr int64_t kPilot = 64;
+constexpr int kMostPassages = 30;
+constexpr double kLongestStone = 1 << 17;
 constexpr double kWarmUpGoal = 300;
 
 using Traces = std::vector<std::vector<double>>;
@@ -177,9 +179,9 @@ absl::StatusOr<Evidence> WalkToPrior(Ensemble& ensemble, WarmUp& warm_up, int64_
   Tuning tuning = warm_up.tuning;
   tuning.trees = {};
   tuning.schedule.sweeps = 1;
-  const auto run = [&](Phase phase, int64_t length, Draws& draws) {
+  const auto run = [&](Phase phase, int64_t length, auto&& keeper) {
     return warm_up.InRounds(0, length, hooks.interrupted, [&](int64_t from, int64_t to) {
-      ensemble.Advance(chains, tuning, phase, from, to, draws);
+      ensemble.Advance(chains, tuning, phase, from, to, keeper);
     });
   };
 
@@ -187,27 +189,28 @@ absl::StatusOr<Evidence> WalkToPrior(Ensemble& ensemble, WarmUp& warm_up, int64_
   std::vector<double> by_chain(kChains);
   Evidence evidence{.method = "stepping stones"};
   for (double power = 1; power > 0;) {
-    const double step =
-        std::min(kStride / spread, power < 1e-9 || power * spread < kStride ? power : power / 3);
+    const double step = std::min(kStride / spread,
+                                 power < 1e-9 || power * spread < kStride / 2 ? power : power / 3);
     power -= step;
     for (Chain& chain : chains) chain.power = power;
-    Draws settling = ensemble.NoDraws(kChains), draws = ensemble.NoDraws(kChains);
-    draws.iterations_per_draw = settling.iterations_per_draw =
-        static_cast<int>(1 + iterations / 1024);
+    Draws settling = ensemble.NoDraws(kChains);
+    settling.iterations_per_draw = static_cast<int>(1 + iterations / 4096);
     RETURN_IF_ERROR(run(Phase::kAdapt, std::min(iterations / 4, 100 + iterations / 16), settling));
     tuning.Learn(ensemble.target(), ensemble.arena().blocks, settling.runs);
-    RETURN_IF_ERROR(run(Phase::kFrozen, iterations, draws));
-
-    std::vector<double> weights = draws.Column(1);
+    std::vector<double> weights(kChains * iterations);
+    const auto keep = [&](int chain, int64_t iteration, Posterior& posterior) {
+      weights[chain * iterations + iteration - 1] = posterior.log_likelihood();
+    };
+    RETURN_IF_ERROR(run(Phase::kFrozen, iterations, keep));
     spread = std::sqrt(PrecisionOf(weights, kChains).variance) + 1e-9;
     const double highest = std::ranges::max(weights);
     for (double& weight : weights) weight = Exp(step * (weight - highest));
     const Precision ratio = PrecisionOf(weights, kChains);
     evidence.log_marginal_likelihood += step * highest + Log(ratio.mean);
     variance += Square(ratio.mcse() / ratio.mean);
-    const auto length = static_cast<double>(draws.runs[0].size());
+    const auto length = static_cast<double>(iterations);
     for (size_t i = 0; i < weights.size(); ++i)
-      by_chain[i / draws.runs[0].size()] += (weights[i] / ratio.mean - 1) / length;
+      by_chain[i / iterations] += (weights[i] / ratio.mean - 1) / length;
     hooks.progress(1 - std::sqrt(std::sqrt(power)), "stepping stones");
   }
   // A chain that lags does so at many stones, which shows as a spread between the chains.
@@ -238,11 +241,11 @@ absl::StatusOr<Evidence> EstimateEvidence(const Model& model, uint64_t seed, dou
     // A short passage finds the length of the first that counts. Those that count are averaged.
     ASSIGN_OR_RETURN(evidence, WalkToPrior(ensemble, warm_up, kPilot, hooks));
     double error = evidence.standard_error, basis = kPilot, made = 0, sum = 0, variance = 0;
-    for (int passage = 0; passage < 8 && !evidence.converged; ++passage) {
+    for (int passage = 0; passage < kMostPassages && !evidence.converged; ++passage) {
       const double wanted = basis * Square(error / target_error) - made;
       const int64_t iterations =
           4 * static_cast<int64_t>(
-                  std::clamp(wanted, std::max<double>(2 * kPilot, made / 4), 1000 * basis) / 4);
+                  std::min(std::max({wanted, 2.0 * kPilot, made / 4}), kLongestStone) / 4);
       ASSIGN_OR_RETURN(evidence, WalkToPrior(ensemble, warm_up, iterations, hooks));
       const auto weight = static_cast<double>(iterations);
       basis = made += weight;

@@ -100,12 +100,9 @@ TEST_P(EachCase, TheSamplerMeetsIt) {
 
 TEST_P(EachCase, TheMarginalLikelihoodMeetsIt) {
   const Exact exact(GetParam());
-  // Polytomies take stepping stones, and a minute each to be that exact.
-  const bool rough = exact.model.tree_prior.kind == TreePrior::Kind::kPolytomy && !LongTests();
-  const Evidence evidence = EstimateEvidence(exact.model, 1, rough ? 0.04 : 0.012, 1, {}).value();
+  const Evidence evidence = EstimateEvidence(exact.model, 1, 0.0125, 1, {}).value();
   EXPECT_TRUE(evidence.converged);
-  EXPECT_TRUE(rough || std::abs(evidence.log_marginal_likelihood - exact.log_evidence) < 0.05)
-      << evidence.log_marginal_likelihood;
+  EXPECT_NEAR(evidence.log_marginal_likelihood, exact.log_evidence, 0.05) << evidence.method;
   EXPECT_NEAR(evidence.log_marginal_likelihood, exact.log_evidence,
               4 * std::hypot(evidence.standard_error, 0.003));
 }

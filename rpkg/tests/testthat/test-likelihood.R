@@ -86,7 +86,7 @@ test_that("log_evidence of two taxa equals the integral over their distance", {
   expected <- log(stats::integrate(density, 0, 0.2)$value) + loglik(0.02)
   table <- log_evidence(
     pair, c("JC", "K80{20}"),
-    params = list(branch = "exp(10)"), error = 0.025, seed = 1, threads = 2
+    params = list(branch = "exp(10)"), seed = 1, threads = 2
   )
   expect_lt(abs(table$log_evidence[1] - expected), 0.08)
   expect_equal(table$log_bayes_factor, table$log_evidence - max(table$log_evidence))
