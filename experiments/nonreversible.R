@@ -64,7 +64,7 @@ root_share <- sum(tree$edge.length[tree$edge[, 1] == ape::Ntip(tree) + 1]) / sum
 root_panel <- panel("root_support", "Support for the true root") +
   geom_hline(yintercept = root_share, linetype = "12", linewidth = 0.3)
 plot <- root_panel +
-  panel("unrooted_support", "Support for the true unrooted topology") +
+  panel("unrooted_support", "Support for the unrooted truth") +
   plot_layout(guides = "collect") + tag_panels() & theme(legend.position = "top")
 
 save_figure("nonreversible", plot, table, height = 3, provenance = c(
