@@ -3,7 +3,8 @@
 # trees is infinite, as a branch can be arbitrarily short, so the figure shows medians.
 
 taxa <- c(4, 6, 8, 11, 16, 23, 32, 45, 64)
-mu <- 0.0125
+# At a low rate few sites change twice, so there are few patterns and 64 leaves are quick.
+mu <- 0.002
 level <- 0.5
 ladder <- c(c(1, 3) %o% 10^(0:6))
 trees <- replicates_or(11)
