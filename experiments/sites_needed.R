@@ -7,7 +7,7 @@ taxa <- c(4, 6, 8, 11, 16, 23, 32, 45, 64)
 mu <- 0.002
 level <- 0.5
 ladder <- c(c(1, 3) %o% 10^(0:6))
-trees <- replicates_or(11)
+trees <- replicates_or(21)
 # These order statistics hold the median with a probability of at least 95%, given 6 trees or more.
 ranks <- c(max(qbinom(0.025, trees, 0.5), 1), min(trees + 1 - qbinom(0.025, trees, 0.5), trees))
 
@@ -108,8 +108,8 @@ plot <- ggplot(table, aes(n, k)) +
   geom_linerange(aes(y = NULL, ymin = lower, ymax = upper), medians, linewidth = 0.4) +
   geom_point(aes(y = median), medians, size = 1.4) +
   geom_text(
-    aes(x = min(taxa), y = Inf, label = label, vjust = ifelse(law == "Polynomial", 1.6, 3.1)), fits,
-    hjust = 0, size = 2.4, parse = TRUE, family = paper_font
+    aes(x = max(taxa), y = 1, label = label, vjust = ifelse(law == "Polynomial", -1.5, 0)), fits,
+    hjust = 1, size = 2.4, parse = TRUE, family = paper_font
   ) +
   facet_wrap(
     ~prior, labeller = as_labeller(c(kingman = "Kingman prior", uniform = "Uniform prior"))
