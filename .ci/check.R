@@ -11,5 +11,6 @@ Sys.setenv(
 )
 setwd(tempdir())
 status <- system2("R", c("CMD", "check", "--as-cran", "--no-manual", shQuote(tarball)))
+if (status != 0) writeLines(utils::tail(readLines("coppice.Rcheck/00install.out"), 20))
 verdict <- grep("^Status", readLines("coppice.Rcheck/00check.log"), value = TRUE)
 quit(status = as.integer(status != 0 || grepl("WARNING|ERROR", verdict)))
