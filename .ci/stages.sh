@@ -116,8 +116,9 @@ stage_fuzz() { tests/fuzz/run; }
 stage_tidy() { bazel build --config=tidy --output_groups=tidy //...; }
 
 # `R CMD check --as-cran`, offline, with the pinned R. Notes pass; warnings do not.
+# devscripts has the checkbashisms that it asks for.
 stage_cran() {
-  bazel build //rpkg:tarball &&
+  need devscripts && bazel build //rpkg:tarball &&
     MAKEFLAGS=-j${JOBS:-$(nproc)} bazel run //rpkg:Rscript -- .ci/check.R bazel-bin/rpkg/coppice.tar.gz
 }
 
