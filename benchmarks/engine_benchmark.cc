@@ -10,7 +10,7 @@
 namespace coppice {
 namespace {
 
-// An update from two inner partials that lie in the cache, in multiply-adds per second.
+// An update from two messages that lie in the cache, in multiply-adds per second.
 void UpdateKernel(benchmark::State& timer) {
   const Shape shape{static_cast<int>(timer.range(0)), static_cast<int>(timer.range(1))};
   const auto simd = static_cast<Simd>(timer.range(2));
@@ -20,14 +20,14 @@ void UpdateKernel(benchmark::State& timer) {
   const AlignedVector<double> partial(rows * kLanes * kBlocks, 0.5),
       matrix(rows * (shape.states + kLanes), 0.25);
   AlignedVector<double> out = partial;
-  const Operand operand{.partial = partial.data(), .matrix = matrix.data()};
+  const Operand operand{.partial = partial.data()};
   const Kernels& kernels = KernelsFor(shape, simd);
   while (timer.KeepRunning()) {
-    kernels.update(shape, operand, operand, kBlocks, out.data());
+    kernels.update(shape, operand, operand, matrix.data(), kBlocks, out.data());
     benchmark::ClobberMemory();
   }
   timer.SetLabel(std::string(SimdName(simd)));
-  timer.SetItemsProcessed(timer.iterations() * std::ssize(partial) * (2 * shape.states + 1));
+  timer.SetItemsProcessed(timer.iterations() * std::ssize(partial) * (shape.states + 1));
 }
 BENCHMARK(UpdateKernel)
     ->ArgNames({"states", "categories", "simd"})

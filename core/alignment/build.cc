@@ -26,13 +26,9 @@ size_t CellLength(std::string_view cells) {
   return end == std::string_view::npos || OpensSet(cells[end]) ? 1 : end + 1;
 }
 
-// Whether each byte is a cell. The loop has no branch, so that it is vectorised.
+// Whether each byte is a cell.
 bool IsPlain(std::string_view cells) {
-  uint8_t odd = 0;
-  for (const char letter : cells) {
-    odd |= static_cast<uint8_t>((letter & 0x80) | (letter == '{') | (letter == '('));
-  }
-  return odd == 0;
+  return !AnyByte(cells, [](int8_t byte) { return (byte < 0) | (byte == '{') | (byte == '('); });
 }
 
 absl::Status CheckNames(std::span<const std::string> names, std::span<const TextRow> rows,
@@ -132,6 +128,17 @@ class Encoder {
     const std::array<int, 256>* letter_codes = letter_codes_.data();
     uint8_t* codes = alignment_.codes.data() + taxon * num_sites;
     std::string_view cells = row.cells;
+    // Most rows hold only letters that are known by now.
+    if (cells.size() == num_sites && letter_codes_.size() == 1) {
+      int all = 0;
+#pragma GCC unroll 4
+      for (size_t site = 0; site < num_sites; ++site) {
+        const int code = letter_codes[0][static_cast<uint8_t>(cells[site])];
+        all |= code;
+        codes[site] = static_cast<uint8_t>(code);
+      }
+      if (all != kUnknown) return absl::OkStatus();
+    }
     for (size_t site = 0; site < num_sites; ++site) {
       int code = letter_codes[site_alphabet[site]][static_cast<uint8_t>(cells[0])];
       size_t length = 1;
@@ -255,13 +262,16 @@ DataType DetectType(std::span<const TextRow> rows) {
   for (const TextRow& row : rows) {
     int64_t seen = 0;
     for (const char letter : row.cells) {
-      ++counts[static_cast<uint8_t>(absl::ascii_toupper(letter))];
+      ++counts[static_cast<uint8_t>(letter)];
       if (absl::ascii_isalnum(letter) && letter != 'N' && letter != 'n' && ++seen == kEnough) break;
     }
   }
   const auto count = [&](std::string_view letters) {
     int64_t sum = 0;
-    for (const char letter : letters) sum += counts[static_cast<uint8_t>(letter)];
+    for (const char letter : letters) {
+      sum +=
+          counts[letter] + (absl::ascii_isalpha(letter) ? counts[absl::ascii_tolower(letter)] : 0);
+    }
     return sum;
   };
   const int64_t bases = count("ACGTU");

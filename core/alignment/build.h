@@ -1,6 +1,8 @@
 #ifndef CORE_ALIGNMENT_BUILD_H_
 #define CORE_ALIGNMENT_BUILD_H_
 
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -41,6 +43,19 @@ struct TextOptions {
   std::optional<DataType> type;  // Detected if not given.
   Dots dots = Dots::kRefuse;
 };
+
+// Whether any byte passes a test. Pieces of a fixed size let the compiler vectorise it.
+bool AnyByte(std::string_view text, auto test) {
+  constexpr size_t kPiece = 16;
+  if (text.size() < kPiece) return std::ranges::any_of(text, test);
+  std::array<uint8_t, kPiece> found = {};
+  for (size_t at = 0; at < text.size(); at += kPiece) {
+    const char* const piece = text.data() + std::min(at, text.size() - kPiece);
+    for (size_t i = 0; i < kPiece; ++i)
+      found[i] |= static_cast<uint8_t>(test(static_cast<int8_t>(piece[i])));
+  }
+  return found != std::array<uint8_t, kPiece>{};
+}
 
 // The number of sites in TextRow::cells.
 int64_t CountCells(std::string_view cells);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
 #include "core/analysis/clades.h"
 #include "core/analysis/clock.h"
 #include "core/analysis/parameters.h"
@@ -145,6 +146,24 @@ absl::Status CheckOptionsApply(const Options& options, const Model& model) {
   return absl::OkStatus();
 }
 
+// The least limit on this process's control group and those above it, as containers and Slurm set.
+double GroupMemoryLimit() {
+  double least = kInfinity;
+  const std::string groups = ReadFile("/proc/self/cgroup").value_or("");
+  for (const absl::string_view line : absl::StrSplit(groups, '\n')) {
+    const std::vector<std::string> fields = absl::StrSplit(line, absl::MaxSplits(':', 2));
+    if (fields.size() < 3 || !(fields[1].empty() || fields[1] == "memory")) continue;
+    const char* const file = fields[1].empty() ? "/memory.max" : "/memory.limit_in_bytes";
+    for (std::string group = fields[2];; group.resize(group.rfind('/'))) {
+      double limit = 0;
+      const auto text = ReadFile(Concat("/sys/fs/cgroup/", fields[1], group, file));
+      if (text.ok() && absl::SimpleAtod(*text, &limit)) least = std::min(least, limit);
+      if (!group.starts_with('/')) break;
+    }
+  }
+  return least;
+}
+
 }  // namespace
 
 void Analysis::Record(std::string name, std::string value, std::string_view remark) {
@@ -211,11 +230,7 @@ absl::Status CheckMemory(double bytes) {
   if (getrlimit(RLIMIT_AS, &address_space) == 0) {
     limit = std::min(limit, static_cast<double>(address_space.rlim_cur));
   }
-  double container = 0;
-  if (const auto text = ReadFile("/sys/fs/cgroup/memory.max");
-      text.ok() && absl::SimpleAtod(*text, &container)) {
-    limit = std::min(limit, container);
-  }
+  limit = std::min(limit, GroupMemoryLimit());
   if (bytes <= limit) return absl::OkStatus();
   return BadInput("This analysis needs about ", NumberText(bytes / 1e9, 3),
                   " GB of memory, and there are ", NumberText(limit / 1e9, 3),

@@ -76,6 +76,13 @@ void AddBayesFactors(std::vector<ModelEvidence>& rows) {
   for (ModelEvidence& row : rows) row.probability = Exp(row.log_bayes_factor) / total;
 }
 
+// Fine enough to check a small, fixed model against an exact answer, and else for a Bayes factor.
+double DefaultError(const Model& model) {
+  const bool fixed = std::ranges::none_of(
+      model.parameters, [](const Parameter& parameter) { return parameter.prior.has_value(); });
+  return std::clamp(0.0025 * model.num_taxa, fixed ? 0.0125 : 0.05, 0.1);
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> DescribeModels(const Spec& spec, const Hooks& hooks) {
@@ -108,9 +115,8 @@ absl::StatusOr<std::vector<ModelEvidence>> CompareModels(const Spec& spec, const
     hooks.notice(Concat(analysis.description.text, DescriptionLine("seed", Concat(seed))));
     const std::string name = ModelName(analysis);
     // A model's estimate does not depend on the others, and its error is independent of theirs.
-    const double error = options.Given("error")
-                             ? options.Number("error")
-                             : std::clamp(0.0025 * analysis.model.num_taxa, 0.0125, 0.1);
+    const double error =
+        options.Given("error") ? options.Number("error") : DefaultError(analysis.model);
     auto evidence =
         EstimateEvidence(analysis.model, DeriveSeed(seed, name), error, options.Threads(), timed);
     if (absl::IsCancelled(evidence.status()) && late()) {

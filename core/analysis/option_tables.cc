@@ -23,7 +23,7 @@ constexpr Option kReading[] = {
 
 constexpr Option kModel[] = {
     {"model", kList, "[PART=]MODEL", "Substitution model, such as HKY+G4; braces fix values (default: GTR+G4 for DNA, LG+G4 for protein, else MK+ASC+G4)", "", 'm'},
-    {"param", kList, "[PART.]NAME=VALUE", "A number fixes a parameter; a distribution such as exp(10) or lognormal(0,1) is its prior. --dry-run lists them"},
+    {"param", kList, "[PART.]NAME=VALUE", "A number fixes a parameter; a distribution such as exp(10) or lognormal(0,1) is its prior. `run --dry-run` lists them"},
 };
 
 constexpr Option kTree[] = {
@@ -65,7 +65,7 @@ constexpr Option kResume[] = {
 };
 
 constexpr Option kEvidence[] = {
-    {"error", kPositive, "SE", "Standard error to reach, on the log scale (default: 0.0025 a taxon, from 0.0125 to 0.1)"},
+    {"error", kPositive, "SE", "Standard error to reach, on the log scale (default: 0.05 to 0.1, by the number of taxa; from 0.0125 if no parameter is sampled)"},
     kMaxSeconds, kSeedOption, kThreadsOption, kDryRun,
 };
 

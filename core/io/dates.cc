@@ -318,7 +318,7 @@ absl::StatusOr<std::vector<DateRange>> ResolveDates(const DateTable& table,
     } else {
       range = {range.low + options.offset.value_or(0), range.high + options.offset.value_or(0)};
       if (!(std::abs(range.low) < 1e15 && std::abs(range.high) < 1e15))
-        return fault(Quoted(entry.text), " is too large.");
+        return fault(Quoted(entry.text), " is too large: the limit is 1e15.");
       if (table.ages && range.low < 0) return fault(Quoted(entry.text), " is negative.");
       if (range.high > 3000 || (range.low >= 0 && range.high < 100)) not_a_year = &entry;
     }

@@ -114,6 +114,9 @@ absl::StatusOr<bool> TextStream::Read(std::string& text) {
 absl::StatusOr<std::string> ReadText(const std::string& path) {
   ASSIGN_OR_RETURN(TextStream stream, TextStream::Open(path));
   std::string text;
+  std::error_code unknown;
+  if (const auto size = std::filesystem::file_size(path, unknown); size <= kMaxTextBytes)
+    text.reserve(size);
   for (bool more = true; more;) {
     ASSIGN_OR_RETURN(more, stream.Read(text));
   }

@@ -250,8 +250,8 @@ class BlockReader {
       }
       if (counted && partition.parts.empty()) count = WholeNumber(std::exchange(label, ""));
       ASSIGN_OR_RETURN(std::vector<int> sites, Sites(piece));
-      if (!counted && label.empty() && !partition.parts.empty() && absl::ascii_isdigit(piece[0]) &&
-          FindSet(blocks_.charsets, piece) == nullptr) {
+      if (!counted && label.empty() && !partition.parts.empty() && !piece.empty() &&
+          absl::ascii_isdigit(piece[0]) && FindSet(blocks_.charsets, piece) == nullptr) {
         // The comma was within a part.
         std::vector<int>& all = partition.parts.back().sites;
         std::vector<int> merged;

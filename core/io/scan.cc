@@ -112,18 +112,17 @@ Line SkipComments(LineReader& lines) {
 
 int64_t AppendCells(std::string_view text, std::string& cells) {
   const size_t start = cells.size();
-  uint8_t has_blanks = 0;
-  for (const char letter : text) {
-    has_blanks |= static_cast<uint8_t>(static_cast<int8_t>(letter) <= ' ');
-  }
-  if (has_blanks == 0) {
+  if (!AnyByte(text, [](int8_t byte) { return byte <= ' '; })) {
     cells += text;
   } else {
-    while (!text.empty()) {
-      const size_t blank = LeadingBlank(text);
-      if (blank == 0) cells += text[0];
-      text.remove_prefix(std::max<size_t>(blank, 1));
+    cells.resize(start + text.size());
+    char* end = &cells[start];
+    for (size_t at = 0; at < text.size();) {
+      const size_t blank = static_cast<int8_t>(text[at]) > ' ' ? 0 : LeadingBlank(text.substr(at));
+      if (blank == 0) *end++ = text[at];
+      at += std::max<size_t>(blank, 1);
     }
+    cells.resize(end - cells.data());
   }
   return CountCells(std::string_view(cells).substr(start));
 }

@@ -22,7 +22,7 @@ namespace coppice::HWY_NAMESPACE {
 // The rows that fit in the registers, for values and for derivatives.
 constexpr int Tile(int states, int orders) {
   if (states != 20) return std::max(states, 1);
-  return HWY_TARGET != HWY_AVX2 ? 5 : orders == 1 ? 10 : 4;
+  return orders == 1 ? 10 : HWY_TARGET == HWY_AVX2 ? 4 : 5;
 }
 
 template <int kStates, int kCategories = 0,
@@ -30,8 +30,9 @@ template <int kStates, int kCategories = 0,
           typename Slopes = Pruning<kStates, kCategories, Tile(kStates, 3)>>
 constexpr Kernels kKernels = {
     .update = Values::Update,
-    .edge = {Values::template Edge<1>, Slopes::template Edge<3>},
-    .node = {Values::template Node<1>, Slopes::template Node<3>},
+    .node = Values::template Node<1>,
+    .node_derivatives = Slopes::template Node<3>,
+    .edge_derivatives = Slopes::template Edge<3>,
     .matrix_derivatives = Exponentials<kStates, kCategories, Tile(kStates, 3)>::MatrixDerivatives,
     .matrices = Exponentials<kStates, kCategories, Tile(kStates, 1)>::Matrices,
     .rescale = Rescale,

@@ -19,7 +19,8 @@ struct Shape {
   int states = 0, categories = 1;
 };
 
-// What lies across one edge, for a range of blocks.
+// What arrives across one edge, for a range of blocks. A partial that has no matrix is a message:
+// it has crossed the edge already.
 struct Operand {
   const double* partial = nullptr;  // Or, at a tip, `codes`.
   const int32_t* codes = nullptr;
@@ -56,15 +57,18 @@ struct MatrixJob {
   int segments = 0;
 };
 
-// The loops for one shape. Index 0 of a pair gives values, and 1 derivatives too.
+// The loops for one shape.
 struct Kernels {
-  // out = (P a) (P b), state by state.
-  void (*update)(Shape, const Operand& a, const Operand& b, int blocks, double* out);
-  // The sum over categories and states of weight near (P far).
-  void (*edge[2])(Shape, const double* weights, const double* near, const Operand& far, int blocks,
-                  SiteValues&);
-  // The same of weight (P a) (P b) (P c).
-  void (*node[2])(Shape, const double* weights, const Operand* three, int blocks, SiteValues&);
+  // out = matrix (a b), from tips or messages. Without a matrix, their product state by state.
+  void (*update)(Shape, const Operand& a, const Operand& b, const double* matrix, int blocks,
+                 double* out);
+  // The sum over categories and states of weight a b c, from tips or messages.
+  void (*node)(Shape, const double* weights, const Operand* three, int blocks, SiteValues&);
+  // The same with derivatives, of weight (P a) (P b) (P c) and of weight near (P far).
+  void (*node_derivatives)(Shape, const double* weights, const Operand* three, int blocks,
+                           SiteValues&);
+  void (*edge_derivatives)(Shape, const double* weights, const double* near, const Operand& far,
+                           int blocks, SiteValues&);
   // P, P' and P'' in a variable that moves the distance at `pace`. `scratch` is thrice `speeds`.
   void (*matrix_derivatives)(Shape, const Spectrum&, const MatrixJob&, double pace,
                              double* scratch);

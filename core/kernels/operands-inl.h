@@ -31,7 +31,27 @@ struct Operands {
                          hn::LoadU(hn::Rebind<int32_t, Doubles>(), codes + block * kLanes + lane));
   }
 
-  // Rows [row, row + kTile) of P, and of its derivatives, applied to a partial.
+  // Rows [row, row + kTile) of a message.
+  class Message {
+   public:
+    HWY_INLINE Message(Shape shape, const Operand& operand)
+        : rows_(States(shape) * Categories(shape)), partial_(operand.partial) {}
+
+    HWY_INLINE void Seek(ptrdiff_t block, int lane) {
+      at_ = partial_ + block * rows_ * kLanes + lane;
+    }
+
+    HWY_INLINE void Apply(ptrdiff_t /*first_row*/, ptrdiff_t row, V (&out)[1][kTile]) const {
+      COPPICE_UNROLL
+      for (ptrdiff_t i = 0; i < kTile; ++i) out[0][i] = Load(at_ + (row + i) * kLanes);
+    }
+
+   private:
+    ptrdiff_t rows_;
+    const double *partial_, *at_ = nullptr;
+  };
+
+  // The same rows of P, and of its derivatives, applied to a partial.
   template <int kOrders>
   class Inner {
    public:

@@ -16,42 +16,115 @@ template <int kStates, int kCategories, int kTile>
 struct Pruning {
   using Sizes = Operands<kStates, kCategories, kTile>;
   template <int kOrders>
-  using Inner = typename Sizes::template Inner<kOrders>;
+  using Inner = std::conditional_t<kOrders == 1, typename Sizes::Message,
+                                   typename Sizes::template Inner<kOrders>>;
   template <int kOrders>
   using Tip = typename Sizes::template Tip<kOrders>;
 
-  template <typename A, typename B>
-  static HWY_NOINLINE void UpdateFrom(Shape shape, const Operand& left, const Operand& right,
-                                      int blocks, double* HWY_RESTRICT out) {
+  // Gives use(row, lane, products) each tile of a b in one block.
+  static HWY_INLINE void ForEachProduct(Shape shape, auto& a, auto& b, ptrdiff_t block,
+                                        auto&& use) {
+    const ptrdiff_t rows = Sizes::States(shape) * Sizes::Categories(shape);
+    for (int lane = 0; lane < kLanes; lane += kWidth) {
+      a.Seek(block, lane);
+      b.Seek(block, lane);
+      for (ptrdiff_t row = 0; row < rows; row += kTile) {
+        V x[1][kTile], y[1][kTile];
+        a.Apply(0, row, x);
+        b.Apply(0, row, y);
+        Multiply(x, y);
+        use(row, lane, x[0]);
+      }
+    }
+  }
+
+  static HWY_INLINE void StoreProduct(Shape shape, auto& a, auto& b, ptrdiff_t block, double* to) {
+    ForEachProduct(shape, a, b, block, [&](ptrdiff_t row, int lane, const V* x) HWY_ATTR {
+      COPPICE_UNROLL
+      for (ptrdiff_t i = 0; i < kTile; ++i) Store(x[i], to + (row + i) * kLanes + lane);
+    });
+  }
+
+  // A matrix times one block. All its lanes go together, so that each entry is loaded once.
+  static HWY_NOINLINE void Propagate(Shape shape, const double* matrix, const double* from,
+                                     double* HWY_RESTRICT to) {
+    constexpr ptrdiff_t kVectors = kLanes / kWidth, kRows = std::max<int>(kTile / kVectors, 1);
     const ptrdiff_t states = Sizes::States(shape), rows = states * Sizes::Categories(shape);
-    A a(shape, left);
-    B b(shape, right);
-    for (ptrdiff_t block = 0; block < blocks; ++block) {
-      for (int lane = 0; lane < kLanes; lane += kWidth) {
-        a.Seek(block, lane);
-        b.Seek(block, lane);
-        for (ptrdiff_t first = 0; first < rows; first += states) {
-          for (ptrdiff_t state = 0; state < states; state += kTile) {
-            V x[1][kTile], y[1][kTile];
-            a.Apply(first, first + state, x);
-            b.Apply(first, first + state, y);
-            double* to = out + (block * rows + first + state) * kLanes + lane;
+    for (ptrdiff_t first = 0; first < rows; first += states) {
+      for (ptrdiff_t row = first; row < first + states; row += kRows) {
+        V sums[kRows][kVectors];
+        const auto add_column = [&](ptrdiff_t j, auto is_first) HWY_ATTR {
+          const double* column = matrix + (j / kLanes * rows + row) * kLanes + j % kLanes;
+          COPPICE_UNROLL
+          for (ptrdiff_t i = 0; i < kRows; ++i) {
             COPPICE_UNROLL
-            for (ptrdiff_t i = 0; i < kTile; ++i) Store(hn::Mul(x[0][i], y[0][i]), to + i * kLanes);
+            for (ptrdiff_t v = 0; v < kVectors; ++v) {
+              const V entry = All(column[i * kLanes]);
+              const V x = Load(from + (first + j) * kLanes + v * kWidth);
+              sums[i][v] = is_first ? hn::Mul(entry, x) : Fma(entry, x, sums[i][v]);
+            }
           }
+        };
+        add_column(0, std::true_type());
+        if constexpr (kStates == 0) {
+          for (ptrdiff_t j = 1; j < states; ++j) add_column(j, std::false_type());
+        } else {
+          COPPICE_UNROLL
+          for (ptrdiff_t j = 1; j < kStates; ++j) add_column(j, std::false_type());
+        }
+        COPPICE_UNROLL
+        for (ptrdiff_t i = 0; i < kRows; ++i) {
+          COPPICE_UNROLL
+          for (ptrdiff_t v = 0; v < kVectors; ++v)
+            Store(sums[i][v], to + (row + i) * kLanes + v * kWidth);
         }
       }
     }
   }
 
-  static void Update(Shape shape, const Operand& a, const Operand& b, int blocks, double* out) {
+  template <typename A, typename B>
+  static HWY_NOINLINE void UpdateFrom(Shape shape, const Operand& left, const Operand& right,
+                                      const double* matrix, int blocks, double* HWY_RESTRICT out) {
+    const ptrdiff_t size = Sizes::States(shape) * Sizes::Categories(shape) * kLanes;
+    A a(shape, left);
+    B b(shape, right);
+    if (matrix == nullptr) {
+      for (ptrdiff_t block = 0; block < blocks; ++block)
+        StoreProduct(shape, a, b, block, out + block * size);
+    } else if constexpr (kTile == kStates) {  // The product stays in the registers.
+      for (ptrdiff_t block = 0; block < blocks; ++block) {
+        ForEachProduct(shape, a, b, block, [&](ptrdiff_t row, int lane, const V* x) HWY_ATTR {
+          COPPICE_UNROLL
+          for (ptrdiff_t i = 0; i < kTile; ++i) {
+            const double* entries = matrix + (row + i) * kLanes;
+            V sum = hn::Mul(All(entries[0]), x[0]);
+            COPPICE_UNROLL
+            for (ptrdiff_t j = 1; j < kTile; ++j) sum = Fma(All(entries[j]), x[j], sum);
+            Store(sum, out + block * size + (row + i) * kLanes + lane);
+          }
+        });
+      }
+    } else {
+      struct alignas(64) Row {
+        double lanes[kLanes];
+      };
+      absl::FixedArray<Row, 80> product(size / kLanes);
+      for (ptrdiff_t block = 0; block < blocks; ++block) {
+        StoreProduct(shape, a, b, block, reinterpret_cast<double*>(product.data()));
+        Propagate(shape, matrix, reinterpret_cast<double*>(product.data()), out + block * size);
+      }
+    }
+  }
+
+  static void Update(Shape shape, const Operand& a, const Operand& b, const double* matrix,
+                     int blocks, double* out) {
     if (a.codes != nullptr && b.codes != nullptr) {
-      UpdateFrom<Tip<1>, Tip<1>>(shape, a, b, blocks, out);
+      UpdateFrom<Tip<1>, Tip<1>>(shape, a, b, matrix, blocks, out);
     } else if (a.codes != nullptr || b.codes != nullptr) {
       UpdateFrom<Tip<1>, Inner<1>>(shape, a.codes != nullptr ? a : b, a.codes != nullptr ? b : a,
-                                   blocks, out);
+                                   matrix, blocks, out);
     } else {
-      UpdateFrom<Inner<1>, Inner<1>>(shape, a, b, blocks, out);
+      UpdateFrom<Inner<1>, Inner<1>>(shape, a, b, matrix, blocks, out);
     }
   }
 

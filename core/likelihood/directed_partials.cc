@@ -36,9 +36,7 @@ void DirectedPartials::NeighboursChange(const Tree& tree, int node) {
 }
 
 void DirectedPartials::EdgeChanges(const Tree& tree, int edge) {
-  for (const int end : {edge, tree.parent[edge]}) {
-    if (end != kNone && along_[end] != edge) NeighboursChange(tree, end);
-  }
+  for (const int end : {edge, tree.parent[edge]}) NeighboursChange(tree, end);
 }
 
 void DirectedPartials::EverythingChanges() {
@@ -46,18 +44,27 @@ void DirectedPartials::EverythingChanges() {
   matrices_.Forget();
 }
 
-Plan::Input DirectedPartials::Beyond(const Tree& tree, const Transitions& transitions, int node,
-                                     int edge) const {
+Plan::Input DirectedPartials::Arriving(const Tree& tree, Transitions& transitions, double rate,
+                                       int node, int edge) {
   const int far = FarEnd(tree, node, edge);
   if (far == kNone) return matrices_.RootInput(transitions);
-  return tree.IsTip(far) ? Plan::Input{.tip = far} : Plan::Input{.partial = partials_[far]};
+  const double distance = Distance(tree, edge, rate);
+  if (!tree.IsTip(far)) return {.partial = partials_[far], .distance = distance};
+  return {
+      .tip = far, .matrix = matrices_.Of(transitions, edge, distance, false), .distance = distance};
 }
 
-Plan::Input DirectedPartials::Across(const Tree& tree, Transitions& transitions, double rate,
-                                     int node, int edge) {
-  Plan::Input input = Beyond(tree, transitions, node, edge);
-  if (edge != tree.root)
-    matrices_.Across(transitions, edge, Distance(tree, edge, rate), edge == node, input);
+Plan::Input DirectedPartials::Leaving(const Tree& tree, Transitions& transitions, double rate,
+                                      int node, int edge, int slot) {
+  const int far = FarEnd(tree, node, edge);
+  if (far == kNone) return matrices_.RootInput(transitions);
+  if (tree.IsTip(far)) return {.tip = far};
+  const auto [a, b] = OtherEdges(tree, far, edge);
+  for (const int other : {a, b})
+    Require(tree, transitions, rate, {FarEnd(tree, far, other), other});
+  Plan::Input input{.partial = {.slot = slot}};
+  plan_.AddUpdate(Arriving(tree, transitions, rate, far, a),
+                  Arriving(tree, transitions, rate, far, b), nullptr, input.partial);
   return input;
 }
 
@@ -76,62 +83,45 @@ void DirectedPartials::Require(const Tree& tree, Transitions& transitions, doubl
     } else if (const int other = FarEnd(tree, node, b); stale(other, b)) {
       requests_.push_back({other, b});
     } else {
-      plan_.AddUpdate(Across(tree, transitions, rate, node, a),
-                      Across(tree, transitions, rate, node, b), partials_[node]);
+      plan_.AddUpdate(Arriving(tree, transitions, rate, node, a),
+                      Arriving(tree, transitions, rate, node, b),
+                      matrices_.Of(transitions, edge, Distance(tree, edge, rate), edge != node),
+                      partials_[node]);
       along_[node] = edge;
       requests_.pop_back();
     }
   }
 }
 
-void DirectedPartials::PrepareEdge(const Tree& tree, Transitions& transitions, double rate,
-                                   int edge) {
-  plan_.Start(transitions);
-  Require(tree, transitions, rate, {edge, edge});
-  Require(tree, transitions, rate, {tree.parent[edge], edge});
-}
-
-void DirectedPartials::PrepareNode(const Tree& tree, Transitions& transitions, double rate,
-                                   int node) {
-  plan_.Start(transitions);
-  for (const int edge : EdgesAt(tree, node))
-    Require(tree, transitions, rate, {FarEnd(tree, node, edge), edge});
-}
-
-double DirectedPartials::AtEdge(const Tree& tree, Transitions& transitions, double rate, int edge) {
-  PrepareEdge(tree, transitions, rate, edge);
-  const int above = tree.parent[edge];
-  plan_.EndAtEdge(partials_[above], Across(tree, transitions, rate, above, edge));
-  return plan_.LogLikelihood();
-}
-
 Derivatives DirectedPartials::AlongEdge(const Tree& tree, Transitions& transitions, double rate,
                                         const Motion& motion) {
-  PrepareEdge(tree, transitions, rate, motion.edge);
-  const int above = tree.parent[motion.edge];
-  Plan::Input far = Beyond(tree, transitions, above, motion.edge);
-  matrices_.Trial(transitions, 0, motion.edge, rate * motion.distance, rate * motion.pace, false,
-                  far);
-  plan_.EndAtEdge(partials_[above], far);
+  plan_.Start(transitions);
+  const auto [edge, distance, pace] = motion;
+  const Plan::Input near = Leaving(tree, transitions, rate, edge, edge, 0);
+  Plan::Input far = Leaving(tree, transitions, rate, tree.parent[edge], edge, 1);
+  matrices_.Trial(transitions, 0, edge, rate * distance, rate * pace, false, far);
+  plan_.EndAtEdge(near.partial, far);
   return plan_.LogDerivatives();
 }
 
 double DirectedPartials::AtNode(const Tree& tree, Transitions& transitions, double rate, int node) {
-  PrepareNode(tree, transitions, rate, node);
+  plan_.Start(transitions);
   const auto [a, b, c] = EdgesAt(tree, node);
-  plan_.EndAtNode({Across(tree, transitions, rate, node, a),
-                   Across(tree, transitions, rate, node, b),
-                   Across(tree, transitions, rate, node, c)});
+  for (const int edge : {a, b, c})
+    Require(tree, transitions, rate, {FarEnd(tree, node, edge), edge});
+  plan_.EndAtNode({Arriving(tree, transitions, rate, node, a),
+                   Arriving(tree, transitions, rate, node, b),
+                   Arriving(tree, transitions, rate, node, c)});
   return plan_.LogLikelihood();
 }
 
 Derivatives DirectedPartials::AroundNode(const Tree& tree, Transitions& transitions, double rate,
                                          int node, const std::array<Motion, 3>& motions) {
-  PrepareNode(tree, transitions, rate, node);
+  plan_.Start(transitions);
   std::array<Plan::Input, 3> inputs;
   for (int i = 0; i < 3; ++i) {
     const auto [edge, distance, pace] = motions[i];
-    inputs[i] = Beyond(tree, transitions, node, edge);
+    inputs[i] = Leaving(tree, transitions, rate, node, edge, i);
     if (edge != tree.root)
       matrices_.Trial(transitions, i, edge, rate * distance, rate * pace, edge == node, inputs[i]);
   }

@@ -10,10 +10,10 @@
 
 namespace coppice {
 
-// Which partials are up to date. Each inner node of a binary tree has one, of all the data but that
-// across one of its edges: it points along that edge. They are turned when needed, so a change
-// beside the last one costs O(1) passes over the patterns, in a third of the memory of all
-// directions.
+// Which partials are up to date. Each inner node of a binary tree has one, a message that points
+// along one of its edges: the likelihood of all the data behind it, carried across that edge. They
+// are turned when needed, so a new length or an interchange beside the last change costs one
+// product by a matrix, in a third of the memory of all directions.
 class DirectedPartials {
  public:
   // How the distance of an edge depends on some variable, at one value of it.
@@ -31,7 +31,6 @@ class DirectedPartials {
   void NeighboursChange(const Tree& tree, int node);
   void EverythingChanges();
 
-  double AtEdge(const Tree& tree, Transitions& transitions, double rate, int edge);
   double AtNode(const Tree& tree, Transitions& transitions, double rate, int node);
   // Derivatives of the log-likelihood as one edge changes, or each of the edges at a node.
   Derivatives AlongEdge(const Tree& tree, Transitions& transitions, double rate,
@@ -48,11 +47,11 @@ class DirectedPartials {
 
   // Adds to the plan what it takes for a node's partial to point along an edge.
   void Require(const Tree& tree, Transitions& transitions, double rate, Request request);
-  // What lies across `edge` from `node`, without its matrix.
-  Plan::Input Beyond(const Tree& tree, const Transitions& transitions, int node, int edge) const;
-  Plan::Input Across(const Tree& tree, Transitions& transitions, double rate, int node, int edge);
-  void PrepareEdge(const Tree& tree, Transitions& transitions, double rate, int edge);
-  void PrepareNode(const Tree& tree, Transitions& transitions, double rate, int node);
+  // The tip or message that reaches `node` across `edge`.
+  Plan::Input Arriving(const Tree& tree, Transitions& transitions, double rate, int node, int edge);
+  // The same before it has crossed the edge. An inner node's goes to `slot` of the scratch.
+  Plan::Input Leaving(const Tree& tree, Transitions& transitions, double rate, int node, int edge,
+                      int slot);
 
   Plan plan_;
   EdgeMatrices matrices_;

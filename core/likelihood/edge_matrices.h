@@ -41,9 +41,8 @@ class EdgeMatrices {
     for (Edge& edge : edges_) edge.distance = -1;
   }
 
-  // Gives `input` the edge's matrix, which is ready once the transitions are flushed.
-  void Across(Transitions& transitions, int edge, double distance, bool from_above,
-              Plan::Input& input) {
+  // An edge's matrix, which is ready once the transitions are flushed.
+  const double* Of(Transitions& transitions, int edge, double distance, bool from_above) {
     Edge& cached = edges_[edge];
     double* matrix = &matrices_[cached.offset];
     from_above = from_above && !transitions.process().reversible;
@@ -52,11 +51,10 @@ class EdgeMatrices {
       cached.distance = distance;
       cached.from_above = from_above;
     }
-    input.matrix = matrix;
-    input.distance = distance;
+    return matrix;
   }
 
-  // The same with derivatives, in one of three places that the cache does not use.
+  // Gives `input` the same with derivatives, in one of three places that the cache does not use.
   void Trial(Transitions& transitions, int place, int edge, double distance, double pace,
              bool from_above, Plan::Input& input) {
     double* matrix = &trials_[place * trial_size_];

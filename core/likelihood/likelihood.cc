@@ -38,20 +38,21 @@ double WholeLikelihood::Evaluate(const Tree& tree, Transitions& transitions, dou
   free_slots_.clear();
   int slots = 0;
   for (int node = tree.FirstPostorder(); node != tree.root; node = tree.NextPostorder(node)) {
-    Plan::Input input;
+    Plan::Input input{.distance = Distance(tree, node, rate)};
+    const double* matrix = matrices_.Of(transitions, node, input.distance, false);
     if (tree.IsTip(node)) {
       input.tip = node;
+      input.matrix = matrix;
     } else {
       if (free_slots_.empty()) free_slots_.push_back(slots++);
       input.partial.slot = free_slots_.back();
       free_slots_.pop_back();
-      plan_.AddUpdate(stack_.end()[-2], stack_.back(), input.partial);
+      plan_.AddUpdate(stack_.end()[-2], stack_.back(), matrix, input.partial);
       for (int child = 0; child < 2; ++child) {
         if (stack_.back().tip < 0) free_slots_.push_back(stack_.back().partial.slot);
         stack_.pop_back();
       }
     }
-    matrices_.Across(transitions, node, Distance(tree, node, rate), false, input);
     stack_.push_back(input);
   }
   if (stack_.size() == 2) stack_.push_back(matrices_.RootInput(transitions));

@@ -33,7 +33,7 @@ class Plan::Chunk {
   Sums Run(int orders, std::span<double> by_pattern) {
     const Shape shape = transitions_.shape();
     for (const Update& update : plan_.updates_) {
-      kernels_.update(shape, OperandOf(update.a), OperandOf(update.b), blocks_,
+      kernels_.update(shape, OperandOf(update.a), OperandOf(update.b), update.matrix, blocks_,
                       Entries(update.out));
       if (!update.out.scaled) continue;
       SumExponents({&update.a, &update.b}, Exponents(update.out));
@@ -44,11 +44,12 @@ class Plan::Chunk {
     SiteValues sites;
     const auto& [a, b, c] = plan_.junction_;
     if (plan_.at_edge_) {
-      kernels_.edge[orders / 3](shape, transitions_.state_weights(), Entries(a.partial),
+      kernels_.edge_derivatives(shape, transitions_.state_weights(), Entries(a.partial),
                                 OperandOf(b), blocks_, sites);
     } else {
       const Operand three[] = {OperandOf(a), OperandOf(b), OperandOf(c)};
-      kernels_.node[orders / 3](shape, transitions_.state_weights(), three, blocks_, sites);
+      (orders == 1 ? kernels_.node : kernels_.node_derivatives)(shape, transitions_.state_weights(),
+                                                                three, blocks_, sites);
     }
     alignas(64) double exponent_sums[kMaxChunkBlocks * kLanes];
     double* exponents =
@@ -92,18 +93,15 @@ class Plan::Chunk {
   }
 
   void SumExponents(std::initializer_list<const Input*> inputs, double* sum) const {
-    bool empty = true;
-    for (const Input* input : inputs) {
-      if (!input->partial.scaled) continue;
-      const double* exponents = Exponents(input->partial);
-      if (empty) {
-        std::copy_n(exponents, blocks_ * kLanes, sum);
-      } else {
-        for (int lane = 0; lane < blocks_ * kLanes; ++lane) sum[lane] += exponents[lane];
+    for (int first = 0; first < blocks_ * kLanes; first += kLanes) {
+      std::array<double, kLanes> block = {};
+      for (const Input* input : inputs) {
+        if (!input->partial.scaled) continue;
+        const double* exponents = Exponents(input->partial) + first;
+        for (int lane = 0; lane < kLanes; ++lane) block[lane] += exponents[lane];
       }
-      empty = false;
+      std::ranges::copy(block, sum + first);
     }
-    if (empty) std::fill_n(sum, blocks_ * kLanes, 0);
   }
 
   // -sites log(1 - the probability of a constant site) (Lewis 2001).
@@ -160,19 +158,19 @@ void Plan::Start(Transitions& transitions) {
 }
 
 int Plan::Cost(const Input& input) const {
-  return transitions_->rows() *
-         (1 + (input.tip < 0 ? transitions_->shape().states : 2 * sites_.Segments(input.tip) - 1));
+  if (input.tip >= 0) return transitions_->rows() * 2 * sites_.Segments(input.tip);
+  return transitions_->rows() * (input.matrix == nullptr ? 1 : 1 + transitions_->shape().states);
 }
 
-void Plan::AddUpdate(const Input& a, const Input& b, Partial& out) {
+void Plan::AddUpdate(const Input& a, const Input& b, const double* matrix, Partial& out) {
   out.bits_lost = a.partial.bits_lost + b.partial.bits_lost +
                   transitions_->BitsLost(std::max(a.distance, b.distance));
   const bool rescale = out.bits_lost > kRescaleBits;
   if (rescale) out.bits_lost = 0;
   out.scaled = rescale || a.partial.scaled || b.partial.scaled;
   if (!out.kept) scratch_slots_ = std::max(scratch_slots_, out.slot + 1);
-  updates_.push_back({a, b, out, rescale});
-  cost_per_block_ += Cost(a) + Cost(b);
+  updates_.push_back({a, b, matrix, out, rescale});
+  cost_per_block_ += Cost(a) + Cost(b) + Cost({.matrix = matrix});
 }
 
 void Plan::EndAtEdge(const Partial& near, const Input& far) {

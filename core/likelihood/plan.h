@@ -27,7 +27,8 @@ class Plan {
     int bits_lost = 0;  // A bound on how far its largest entry has fallen since it was scaled.
   };
 
-  // A tip or a partial, seen across an edge.
+  // What arrives across an edge: a tip or a partial with the edge's matrix, or a message, which is
+  // a partial that has crossed already.
   struct Input {
     int tip = -1;
     Partial partial;
@@ -40,12 +41,12 @@ class Plan {
   Plan(const SiteBlocks& sites, Shape shape, int kept_slots, ThreadPool* pool);
 
   void Start(Transitions& transitions);
-  // `out` comes with its slot.
-  void AddUpdate(const Input& a, const Input& b, Partial& out);
+  // out = matrix (a b), or without a matrix a b, from tips and messages. `out` comes with its slot.
+  void AddUpdate(const Input& a, const Input& b, const double* matrix, Partial& out);
   void EndAtEdge(const Partial& near, const Input& far);
   void EndAtNode(const std::array<Input, 3>& inputs);
 
-  // If given, `by_pattern` receives each pattern's log-likelihood.
+  // At a node of tips and messages. If given, `by_pattern` receives each pattern's log-likelihood.
   double LogLikelihood(std::span<double> by_pattern = {});
   // The junction's matrices must come with derivatives.
   Derivatives LogDerivatives();
@@ -56,6 +57,7 @@ class Plan {
  private:
   struct Update {
     Input a, b;
+    const double* matrix = nullptr;
     Partial out;
     bool rescale = false;
   };

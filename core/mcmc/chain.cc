@@ -1,6 +1,8 @@
 #include "core/mcmc/chain.h"
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "core/moves/sweep.h"
@@ -30,7 +32,7 @@ Chain Arena::NewChain(State state, const Random& random) const {
   Chain chain{
       .state = std::move(state), .random = random, .steps = std::vector<double>(kClockSteps, 0.1)};
   for (const ParameterBlock& block : blocks)
-    chain.steps.resize(chain.steps.size() + block.dimension() + 2, 0.3);
+    std::ranges::copy(block.FirstSteps(), std::back_inserter(chain.steps));
   return chain;
 }
 
@@ -50,19 +52,54 @@ Walker::Walker(const Arena& arena, int threads)
       posterior_(arena.target, pool_.get()),
       regrafter_(arena.parsimony, arena.target.model().num_taxa) {}
 
+double Walker::Bytes(const Model& model) {
+  const double taxa = model.num_taxa;
+  double bytes = 8 * taxa * taxa;  // A start tree's distances.
+  for (const Part& part : model.parts) {
+    const double rows =
+        part.patterns.num_states * std::max(part.substitution.spec().gamma_categories, 1);
+    bytes += 8 * taxa *
+             ((rows + 1) * (part.patterns.size() + kLanes) +
+              4 * rows * (part.patterns.num_states + kLanes));
+  }
+  return bytes;
+}
+
 void Walker::Begin(const Chain& chain) {
   posterior_.Load(chain.state, chain.power);
   log_proposal_ = kNaN;
 }
 
+void Walker::Repeat(Chain& chain, MoveKind kind, double rate, absl::FunctionRef<bool()> move) {
+  const int count = TakeDue(chain.due[kind], rate);
+  if (count == 0) return;
+  const int64_t start = posterior_.work();
+  Tally& tally = chain.tallies[kind];
+  for (int i = 0; i < count; ++i) {
+    ++tally.tried;
+    if (move()) ++tally.accepted;
+    posterior_.CountWork(20);
+  }
+  tally.work += static_cast<double>(posterior_.work() - start);
+}
+
 void Walker::Iterate(Chain& chain, const Tuning& tuning, Phase phase) {
   const MoveContext context{
-      posterior_, chain.random, tuning.memory, phase,
-      phase == Phase::kAdapt && Learnable(arena_.target) ? &chain.near_misses : nullptr};
+      posterior_,
+      chain.random,
+      tuning.memory,
+      phase,
+      phase == Phase::kAdapt && Learnable(arena_.target) ? &chain.near_misses : nullptr,
+      tuning.counts.empty() ? nullptr : &tuning.counts};
   const bool sweep = TakeDue(chain.due[kSweep], tuning.schedule.sweeps) > 0;
-  if (sweep) SweepAndFollow(context, chain, tuning);
+  if (sweep) SweepAndMoveSubtrees(context, chain, tuning.schedule);
   // Whole trees stand in for a sweep, but not for moves on the parameters.
-  if (sweep || arena_.target.has_numbers()) UpdateNumbers(context, chain, tuning);
+  if (sweep || arena_.target.has_numbers()) {
+    Repeat(chain, kNumbers, tuning.schedule.numbers, [&] {
+      UpdateNumbers(context, chain, tuning);
+      return true;
+    });
+  }
   if (!tuning.trees.empty()) {
     ProposeWholeTrees(context, tuning.trees,
                       TakeDue(chain.due[kWholeTree], tuning.schedule.whole_trees),
@@ -70,29 +107,26 @@ void Walker::Iterate(Chain& chain, const Tuning& tuning, Phase phase) {
   }
 }
 
-// Regrafts come straight after the sweep, which hung the tree from a uniform node as they require.
-void Walker::SweepAndFollow(const MoveContext& context, Chain& chain, const Tuning& tuning) {
-  const int64_t start = posterior_.work();
-  Sweep(context, tuning.schedule.interchanges, chain.tallies[kSweep]);
+// A subtree moves when the sweep is at it, as the partials then point its way.
+void Walker::SweepAndMoveSubtrees(const MoveContext& context, Chain& chain,
+                                  const Schedule& schedule) {
+  log_proposal_ = kNaN;
+  const auto own_work = [&] {
+    return static_cast<double>(posterior_.work()) - chain.tallies[kRegraft].work -
+           chain.tallies[kHop].work;
+  };
+  const double start = own_work(), nodes = context.tree().num_nodes();
+  Sweep(context, schedule.interchanges, chain.tallies[kSweep], [&](int node) {
+    Repeat(chain, kRegraft, schedule.regrafts / nodes,
+           [&] { return regrafter_.Propose(context, node); });
+    Repeat(chain, kHop, schedule.hops / nodes, [&] { return hopper_.Propose(context, node); });
+  });
   ++chain.sweeps_made;
 
-  if (context.tree().rooted && !context.tree().dated() && tuning.schedule.interchanges) {
+  if (context.tree().rooted && !context.tree().dated() && schedule.interchanges) {
     for (int i = 0; i < 4; ++i) MoveRoot(context);
   }
-  chain.tallies[kSweep].work += static_cast<double>(posterior_.work() - start);
-
-  const auto repeat = [&](MoveKind kind, double rate, auto& mover) {
-    const int64_t before = posterior_.work();
-    Tally& tally = chain.tallies[kind];
-    for (int left = TakeDue(chain.due[kind], rate); left > 0; --left) {
-      ++tally.tried;
-      if (mover.Propose(context)) ++tally.accepted;
-      posterior_.CountWork(20);
-    }
-    tally.work += static_cast<double>(posterior_.work() - before);
-  };
-  repeat(kRegraft, tuning.schedule.regrafts, regrafter_);
-  repeat(kHop, tuning.schedule.hops, hopper_);
+  chain.tallies[kSweep].work += own_work() - start;
 }
 
 void Walker::UpdateNumbers(const MoveContext& given, Chain& chain, const Tuning& tuning) {
@@ -102,13 +136,17 @@ void Walker::UpdateNumbers(const MoveContext& given, Chain& chain, const Tuning&
   if (context.phase == Phase::kClimb) context.phase = Phase::kAdapt;
   const Target& target = arena_.target;
   const Model& model = target.model();
-  const auto walk = [&](auto move, double& step, int times) {
-    for (int i = 0; i < times; ++i) context.Adapt(step, move(context, step), 3);
+  // Glides do most of what these walks do.
+  const auto walk = [&](auto move, double& step) {
+    for (int i = context.counts == nullptr ? 3 : 1; i > 0; --i)
+      context.Adapt(step, move(context, step), 3);
   };
   if (target.dated()) UpdateTipAges(context);
-  if (target.dated() && target.has_numbers()) walk(StretchTime, chain.steps[0], 3);
-  if (target.relaxed() && target.sampled(model.rate)) walk(ShiftRates, chain.steps[1], 2);
-  if (target.sampled(model.rate_sd)) walk(SpreadRates, chain.steps[2], 2);
+  const int glides = context.counts == nullptr ? 0 : target.relaxed() ? 2 : 1;
+  for (int i = 0; i < glides; ++i) glider_.Propose(context, tuning.usual_sd, chain.glide);
+  if (target.dated() && target.has_numbers()) walk(StretchTime, chain.steps[0]);
+  if (target.relaxed() && target.sampled(model.rate)) walk(ShiftRates, chain.steps[1]);
+  if (target.sampled(model.rate_sd)) walk(SpreadRates, chain.steps[2]);
 
   std::span<double> steps = std::span(chain.steps).subspan(kClockSteps);
   for (size_t i = 0; i < arena_.blocks.size(); ++i) {

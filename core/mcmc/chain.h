@@ -4,7 +4,9 @@
 #include <memory>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "core/mcmc/tuning.h"
+#include "core/moves/glide.h"
 #include "core/moves/hop.h"
 #include "core/moves/regraft.h"
 #include "core/posterior/posterior.h"
@@ -14,12 +16,13 @@ namespace coppice {
 // All of one chain, as a value.
 struct Chain {
   void Fields(auto& archive) {
-    archive(state, random, steps, due, tallies, sweeps_made, power, near_misses);
+    archive(state, random, steps, glide, due, tallies, sweeps_made, power, near_misses);
   }
 
   State state;
   Random random;
-  std::vector<double> steps;                // The sizes of the moves that adapt.
+  std::vector<double> steps;  // The sizes of the moves that adapt.
+  Glider::Sizes glide;
   std::array<double, kMoveKinds> due = {};  // What fractional schedules have carried over.
   Tallies tallies;
   double sweeps_made = 0;
@@ -44,6 +47,9 @@ class Walker {
   // `threads` share the sites.
   Walker(const Arena& arena, int threads);
 
+  // The memory that one needs, roughly.
+  static double Bytes(const Model& model);
+
   void Begin(const Chain& chain);
   void Iterate(Chain& chain, const Tuning& tuning, Phase phase);
   void End(Chain& chain) const { chain.state = posterior_.state(); }
@@ -51,7 +57,9 @@ class Walker {
   Posterior& posterior() { return posterior_; }
 
  private:
-  void SweepAndFollow(const MoveContext& context, Chain& chain, const Tuning& tuning);
+  // Makes a move as often as it is due, and keeps its tally.
+  void Repeat(Chain& chain, MoveKind kind, double rate, absl::FunctionRef<bool()> move);
+  void SweepAndMoveSubtrees(const MoveContext& context, Chain& chain, const Schedule& schedule);
   void UpdateNumbers(const MoveContext& context, Chain& chain, const Tuning& tuning);
   void ProposeWholeTrees(const MoveContext& context, const TreeDistribution& trees, int count,
                          Tally& tally);
@@ -61,6 +69,7 @@ class Walker {
   Posterior posterior_;
   Regrafter regrafter_;
   Hopper hopper_;
+  Glider glider_;
   TreeDistribution::Scratch scratch_;
   Tree proposal_;
   double log_proposal_ = kNaN;  // The learned density of the present tree, if known.

@@ -10,7 +10,7 @@
 namespace coppice {
 namespace {
 
-constexpr double kRoundWork = 1e9;
+constexpr double kRoundWork = 1e9, kBytesForWalkers = 3e9;
 
 }  // namespace
 
@@ -19,7 +19,7 @@ Ensemble::Ensemble(const Model& model, int threads)
 
 void Ensemble::ForEach(int count, absl::FunctionRef<void(int, Walker&)> body) {
   // Threads go to chains first, and those left over to sites.
-  const int workers = std::min(threads_, count);
+  const int workers = std::min({threads_, count, MostWalkers(target().model())});
   if (walkers_.size() != workers) {
     walkers_.clear();
     pool_ = std::make_unique<ThreadPool>(workers);
@@ -91,6 +91,10 @@ double Ensemble::Advance(std::span<Chain> chains, const Tuning& tuning, Phase ph
                    posterior.FillRow(rows[chain]);
                    draws.runs[chain].Append(posterior.tree(), rows[chain]);
                  });
+}
+
+int Ensemble::MostWalkers(const Model& model) {
+  return static_cast<int>(std::clamp(kBytesForWalkers / Walker::Bytes(model), 1.0, 1e6));
 }
 
 int64_t Ensemble::RoundLength(double work_per_iteration, size_t chains) {

@@ -35,6 +35,8 @@ class Ensemble {
   // Calls body(index, walker) for each index, over the threads.
   void ForEach(int count, absl::FunctionRef<void(int, Walker&)> body);
 
+  // How many chains may advance at once. Further threads share their sites, which saves memory.
+  static int MostWalkers(const Model& model);
   // How many iterations make a round of a fraction of a second.
   static int64_t RoundLength(double work_per_iteration, size_t chains);
 

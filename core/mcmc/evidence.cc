@@ -196,7 +196,8 @@ absl::StatusOr<Evidence> WalkToPrior(Ensemble& ensemble, WarmUp& warm_up, int64_
     Draws settling = ensemble.NoDraws(kChains);
     settling.iterations_per_draw = static_cast<int>(1 + iterations / 4096);
     RETURN_IF_ERROR(run(Phase::kAdapt, std::min(iterations / 4, 100 + iterations / 16), settling));
-    tuning.Learn(ensemble.target(), ensemble.arena().blocks, settling.runs);
+    tuning.LearnClades(ensemble.target(), settling.runs);
+    tuning.LearnShapes(ensemble.target(), ensemble.arena().blocks, settling.runs);
     std::vector<double> weights(kChains * iterations);
     const auto keep = [&](int chain, int64_t iteration, Posterior& posterior) {
       weights[chain * iterations + iteration - 1] = posterior.log_likelihood();

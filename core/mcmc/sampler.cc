@@ -184,20 +184,13 @@ absl::StatusOr<Sampler> Sampler::Restore(const Model& model, std::string_view sa
 
 double Sampler::BytesNeeded(const Model& model, const SamplerSettings& settings, int threads) {
   const double taxa = model.num_taxa;
-  double shared = 0, each = 8 * taxa * taxa;  // A start tree's distances.
-  for (const Part& part : model.parts) {
-    const double rows =
-        part.patterns.num_states * std::max(part.substitution.spec().gamma_categories, 1);
-    shared += 6 * taxa * part.patterns.size();
-    each += 8 * taxa *
-            ((rows + 1) * (part.patterns.size() + kLanes) +
-             4 * rows * (part.patterns.num_states + kLanes));
-  }
+  double shared = 0;
+  for (const Part& part : model.parts) shared += 6 * taxa * part.patterns.size();
   // The draws, and their copy in a checkpoint.
   const double draws = 2 * (kMostDrawsPerEss * settings.ess + 12'000) * (36 * taxa + 100);
+  const int chains = std::max(WarmUp::ScoutsFor(model), WarmUpChains(model, settings.runs));
   return shared + draws +
-         each * std::min(threads,
-                         std::max(WarmUp::ScoutsFor(model), WarmUpChains(model, settings.runs)));
+         Walker::Bytes(model) * std::min({threads, chains, Ensemble::MostWalkers(model)});
 }
 
 Sampler::Sampler(std::unique_ptr<Engine> engine) : engine_(std::move(engine)) {}

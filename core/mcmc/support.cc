@@ -102,12 +102,15 @@ std::vector<std::vector<uint64_t>> KeysOf(const Draws& draws) {
 // gives a study its accuracy for the least work.
 struct Budget {
   Budget(const Outlook& outlook, double iterations_per_draw, double work_per_iteration) {
-    constexpr double kUsualWork = 60'000;
+    // A usual draw's work, and the ESS that it buys at a spread of 1.
+    constexpr double kUsualWork = 60'000, kFullEss = 5000;
+    constexpr double kLeastBargain = 0.35, kMostBargain = 2, kDoubtOfALeader = 0.002;
     const double time = outlook.autocorrelation_time * iterations_per_draw;
-    const double bargain =
-        std::clamp(std::sqrt(kUsualWork / (work_per_iteration * time)), 0.35, 2.0);
+    const double bargain = std::clamp(std::sqrt(kUsualWork / (work_per_iteration * time)),
+                                      kLeastBargain, kMostBargain);
     const double ess =
-        std::max(kFewestDraws, 5000 * bargain * std::sqrt(outlook.spread + 0.002 * outlook.lead));
+        std::max(kFewestDraws,
+                 kFullEss * bargain * std::sqrt(outlook.spread + kDoubtOfALeader * outlook.lead));
     iterations = 2 * static_cast<int64_t>(ess * time / (2 * kChains) + 1);
     // Where draws are dear they also mix worst, which a short warm-up does not show.
     least_stage = outlook.spread < 0.01
@@ -145,6 +148,7 @@ absl::StatusOr<TopologyDraws> SampleTopologies(const Model& model, uint64_t seed
   }
   for (int attempt = 1;; ++attempt) {
     draws = {};
+    draws.sweeps = warm_up.tuning.schedule.sweeps * static_cast<double>(kChains * iterations);
     draws.unranked.resize(kChains);
     draws.log_likelihood.resize(kChains);
     if (model.tree_prior.dated()) draws.ranked.resize(kChains);
@@ -183,9 +187,12 @@ Support SupportOf(const TopologyDraws& draws, const Tree& tree, bool ranked) {
   const auto& runs = ranked ? draws.ranked : draws.unranked;
   const Precision precision = PrecisionOfKey(
       runs, ranked ? keys.Ranked(binary, split_key) : keys.Unranked(binary, split_key));
-  // A topology never seen, or always, is still uncertain by about one draw.
-  return {precision.mean,
-          std::max(precision.mcse(), 1 / static_cast<double>(runs.size() * runs[0].size()))};
+  // Any topology is uncertain by about one draw. One never seen is uncertain by one sweep, up to
+  // the probability that warm-up would hardly have missed.
+  constexpr double kEasilyMissed = 0.005;
+  const double unseen = precision.mean == 0 ? std::min(1 / draws.sweeps, kEasilyMissed) : 0;
+  return {precision.mean, std::max({precision.mcse(), unseen,
+                                    1 / static_cast<double>(runs.size() * runs[0].size())})};
 }
 
 }  // namespace coppice

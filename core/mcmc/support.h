@@ -16,6 +16,7 @@ namespace coppice {
 struct TopologyDraws {
   std::vector<std::vector<uint64_t>> unranked, ranked;  // By run; `ranked` is empty without ages.
   std::vector<std::vector<double>> log_likelihood;
+  double sweeps = 0;  // Among all the iterations. Only they reach what warm-up never saw.
   bool converged = false;
 };
 

@@ -8,6 +8,22 @@ namespace {
 // Learning reads at most about this many nodes.
 constexpr int64_t kTrainingNodes = 3'000'000;
 
+// Work, as a share of a sweep's.
+constexpr double kLeastForRegrafts = 0.1, kMostForRegrafts = 0.6, kForHops = 0.15;
+constexpr double kLeastForWholeTrees = 0.05, kMostForWholeTrees = 3;
+// The same, of all else in an iteration.
+constexpr double kLeastForNumbers = 0.08, kMostForNumbers = 1.5;
+// An accepted tree is worth more than a sweep, and far more where sweeps cannot cross.
+constexpr double kSweepsPerTree = 1.5;
+// It is worth less beside substitution parameters, as it ignores their pull on the lengths.
+constexpr double kSweepsPerTreeAmongNumbers = 0.45;
+// The work of keeping a draw, for each node.
+constexpr double kDrawWork = 150;
+
+double WorkOfOne(const Tally& tally) {
+  return tally.work / std::max(tally.tried - tally.impossible, 1.0);
+}
+
 int Stride(const Target& target, std::span<const RunDraws> draws) {
   int64_t count = 0;
   for (const RunDraws& run : draws) count += run.size();
@@ -20,57 +36,86 @@ bool Learnable(const Target& target) {
   return !target.relaxed() && !target.polytomies() && target.model().num_taxa > 2;
 }
 
-void Schedule::Tune(const Tallies& tallies, const Tally& probe, double sweeps_made, int num_nodes) {
+void Schedule::Tune(const Tallies& tallies, const Tally& probe, double sweeps_made,
+                    const Target& target) {
+  const int num_nodes = 2 * target.model().num_taxa;
   const Tally &sweep = tallies[kSweep], &regraft = tallies[kRegraft], &whole = tallies[kWholeTree];
   if (sweeps_made == 0) return;
   double cycle_work = sweep.work / sweeps_made;
   if (regraft.tried > 0) {
     const double yield = (regraft.accepted / regraft.work) / ((sweep.accepted + 2) / sweep.work);
-    const double share = std::clamp(yield, 0.1, 0.6);
-    regrafts = share * cycle_work / (regraft.work / regraft.tried);
+    const double share = std::clamp(yield, kLeastForRegrafts, kMostForRegrafts);
+    regrafts = share * cycle_work / WorkOfOne(regraft);
     cycle_work *= 1 + share;
   }
   if (const Tally& hop = tallies[kHop]; hop.work > 0) {
-    hops = std::min(0.15 * cycle_work / (hop.work / hop.tried), 4.0 * num_nodes);
-    cycle_work += hops * hop.work / hop.tried;
+    hops = std::min(kForHops * cycle_work / WorkOfOne(hop), 4.0 * num_nodes);
+    cycle_work += hops * WorkOfOne(hop);
   }
   sweeps = 1;
   whole_trees = 0;
   if (whole.tried == 0) return;
   const double possible = whole.tried - whole.impossible, covered = possible / whole.tried;
-  const double work = possible > 0 ? whole.work / possible : cycle_work / 10;
-  // An accepted tree is worth more than a sweep, and far more where sweeps cannot cross.
+  const double work = possible > 0 ? WorkOfOne(whole) : cycle_work / 10;
   const double acceptance =
       std::max(whole.accepted / whole.tried, (probe.accepted - 1) / probe.tried);
-  const double yield = 1.5 * acceptance * covered * cycle_work / work;
-  whole_trees =
-      std::clamp(std::min(Square(yield), 2 * std::sqrt(yield)), 0.05, 3.0) * cycle_work / work;
+  const bool among_numbers = std::ranges::any_of(target.model().parts, [&](const Part& part) {
+    return std::ranges::any_of(part.parameters, [&](int i) { return target.sampled(i); });
+  });
+  const double worth = among_numbers ? kSweepsPerTreeAmongNumbers : kSweepsPerTree;
+  const double yield = worth * acceptance * covered * cycle_work / work;
+  whole_trees = std::clamp(std::min(Square(yield), 2 * std::sqrt(yield)), kLeastForWholeTrees,
+                           kMostForWholeTrees) *
+                cycle_work / work;
   // Only sweeps leave and reach the trees that the distribution lacks, so those bound its use.
   whole_trees = std::min(whole_trees, 1 / ((1.001 - covered) * (acceptance + 1e-9)));
-  // An iteration gives a draw. It needs about one accepted tree, or more if draws cost as much.
-  const double accepted = 0.8 + 150 * num_nodes / work;
+  // An iteration gives a draw. It needs about one accepted tree, or more if the draw or its
+  // parameters cost as much.
+  const double accepted =
+      0.8 + kDrawWork * num_nodes / work +
+      (among_numbers ? std::min(WorkOfOne(tallies[kNumbers]) / (3 * work), 2.0) : 0);
   sweeps = std::clamp(accepted / (acceptance * whole_trees + 1e-9),
                       std::min(1.0, 2 * (1 - covered)), 1.0);
   whole_trees = std::min(whole_trees * sweeps, accepted / (acceptance + 1e-9));
 }
 
-void Tuning::Learn(const Target& target, std::span<const ParameterBlock> blocks,
-                   std::span<const RunDraws> draws) {
+void Schedule::TuneNumbers(const Tallies& tallies, double sweeps_made, double lag) {
+  if (sweeps_made == 0 || tallies[kNumbers].work == 0) return;
+  const double rest =
+      sweeps * (tallies[kSweep].work / sweeps_made + regrafts * WorkOfOne(tallies[kRegraft]) +
+                hops * WorkOfOne(tallies[kHop])) +
+      whole_trees * WorkOfOne(tallies[kWholeTree]);
+  const double as_dear = rest / WorkOfOne(tallies[kNumbers]);
+  // The tree's ESS is the least of many noisy ones, so only a wide lead slows the parameters.
+  const double change = std::clamp(std::clamp(1.0, 1.2 * lag, 3 * lag), 0.5, 2.0);
+  numbers = std::clamp(numbers * change, std::min(1.0, kLeastForNumbers * as_dear),
+                       std::clamp(kMostForNumbers * as_dear, 1.0, 8.0));
+}
+
+void Tuning::LearnClades(const Target& target, std::span<const RunDraws> draws) {
   const int stride = Stride(target, draws);
   std::vector<FlatTree> flat;
+  for (const RunDraws& run : draws) {
+    for (int draw = 0; draw < run.size(); draw += stride) flat.push_back(run.Flat(draw));
+  }
+  memory.Learn(flat, target.all_tips());
+}
+
+void Tuning::LearnShapes(const Target& target, std::span<const ParameterBlock> blocks,
+                         std::span<const RunDraws> draws) {
+  if (!target.has_numbers()) return;
+  const int stride = Stride(target, draws);
   std::vector<std::vector<double>> points(blocks.size());
   State state;
   for (const RunDraws& run : draws) {
     for (int draw = 0; draw < run.size(); draw += stride) {
-      flat.push_back(run.Flat(draw));
-      if (!target.has_numbers()) continue;
-      flat.back().ToTree(state.tree);
+      run.GetTree(draw, state.tree);
       state.values = target.ValuesOfRow(run.Row(draw));
       for (size_t i = 0; i < blocks.size(); ++i) blocks[i].Read(state, points[i]);
     }
   }
-  memory.Learn(flat, target.all_tips());
-  for (size_t i = 0; i < blocks.size(); ++i) shapes[i].Learn(points[i], blocks[i].dimension());
+  for (size_t i = 0; i < blocks.size(); ++i)
+    shapes[i] = Ellipsoid::OfPoints(points[i], blocks[i].dimension());
 }
 
 void Tuning::LearnTrees(const Target& target, std::span<const RunDraws> draws,

@@ -14,34 +14,41 @@
 namespace coppice {
 
 // The moves that share out an iteration's work.
-enum MoveKind : uint8_t { kSweep, kRegraft, kHop, kWholeTree, kMoveKinds };
+enum MoveKind : uint8_t { kSweep, kRegraft, kHop, kWholeTree, kNumbers, kMoveKinds };
 using Tallies = std::array<Tally, kMoveKinds>;
 
 // How often each kind of move is made. A sweep's tally counts its interchanges.
 struct Schedule {
-  void Fields(auto& archive) { archive(interchanges, sweeps, regrafts, hops, whole_trees); }
+  void Fields(auto& archive) {
+    archive(interchanges, sweeps, regrafts, hops, whole_trees, numbers);
+  }
   // Shares out the work by what each move achieved for its counted cost, in `sweeps_made` sweeps.
   // `probe` counts the last of the whole trees, which came from the latest distribution.
-  void Tune(const Tallies& tallies, const Tally& probe, double sweeps_made, int num_nodes);
+  void Tune(const Tallies& tallies, const Tally& probe, double sweeps_made, const Target& target);
+  // Then moves the parameters more often, or less, by how far they `lag` behind the tree in ESS.
+  void TuneNumbers(const Tallies& tallies, double sweeps_made, double lag);
 
   bool interchanges = true;
   double sweeps = 1;       // For each iteration; at most 1.
   double regrafts = 0;     // After each sweep.
   double hops = 0;         // After each sweep.
   double whole_trees = 0;  // For each iteration.
+  double numbers = 1;      // Rounds of moves on the parameters, for each iteration.
 };
 
 // All that warm-up learns. Every chain reads the same one.
 struct Tuning {
-  void Fields(auto& archive) { archive(memory, trees, shapes, schedule); }
-  // Learns all but the schedule and the trees.
-  void Learn(const Target& target, std::span<const ParameterBlock> blocks,
-             std::span<const RunDraws> draws);
+  void Fields(auto& archive) { archive(memory, trees, counts, usual_sd, shapes, schedule); }
+  void LearnClades(const Target& target, std::span<const RunDraws> draws);
+  void LearnShapes(const Target& target, std::span<const ParameterBlock> blocks,
+                   std::span<const RunDraws> draws);
   void LearnTrees(const Target& target, std::span<const RunDraws> draws,
                   std::span<const RunDraws> near_misses);
 
   CladeMemory memory;
   TreeDistribution trees;
+  EdgeCounts counts;
+  double usual_sd = 0;            // Of the relaxed clock.
   std::vector<Ellipsoid> shapes;  // For each block.
   Schedule schedule;
 };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/status.h"
+#include "core/mcmc/local_fits.h"
 
 namespace coppice {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 constexpr int64_t kClimbLength = 3, kShortestHalved = 96, kLongestStage = int64_t{1} << 15,
                   kMostDraws = 1024;
 constexpr int kLastScoutingStage = 2;
-constexpr double kProbes = 12;
+constexpr double kProbes = 12, kScoutsNumbers = 0.34;
 // For each iteration. Only sweeps find new clades.
 constexpr double kLeastSweeps = 0.15;
 
@@ -33,6 +34,9 @@ absl::StatusOr<WarmUp> WarmUp::Start(Ensemble& ensemble, uint64_t seed, int chai
   warm_up.tuning = ensemble.arena().NewTuning();
   warm_up.draws = ensemble.NoDraws(std::max(chains, scouts));
   warm_up.survivors = chains;
+  // Scouts look for topologies, and a local fit finds the parameters for all of them.
+  if (warm_up.scouting() && ensemble.target().has_numbers() && !ensemble.target().dated())
+    warm_up.tuning.schedule.numbers = kScoutsNumbers;
   warm_up.goal = goal;
   warm_up.length = kClimbLength;
   // A guess on the high side, so that the first round is not too long.
@@ -87,25 +91,18 @@ void WarmUp::EndStage(Ensemble& ensemble) {
   const bool scouted = stage == kLastScoutingStage && scouting();
   if (scouted) EndScouting();
   Learn(ensemble);
-  // A schedule that has just come to rely on whole trees is tried first.
-  finished =
-      (enough && (finds.empty() || tuning.schedule.sweeps > sweeps / 8)) || length >= kLongestStage;
+  // A schedule that has just come to rely on whole trees is tried first, once.
+  on_trial = enough && !on_trial && !finds.empty() && tuning.schedule.sweeps <= sweeps / 8;
+  finished = (enough && !on_trial) || length >= kLongestStage;
   if (finished) {
     recent.clear();
   } else {
     if (stage > 1 && !scouted) ReplaceLaggards();
-    Prolong(ensemble);
-    insist = false;
+    BeginStage(ensemble, false);
   }
 }
 
-void WarmUp::Prolong(Ensemble& ensemble) {
-  insist = true;
-  finished = false;
-  recent = draws.runs;
-  tuning.schedule.sweeps = std::max(tuning.schedule.sweeps, kLeastSweeps);
-  BeginStage(ensemble);
-}
+void WarmUp::Prolong(Ensemble& ensemble) { BeginStage(ensemble, true); }
 
 void WarmUp::Reopen(Ensemble& ensemble, Draws more) {
   recent = std::exchange(draws, std::move(more)).runs;
@@ -113,7 +110,11 @@ void WarmUp::Reopen(Ensemble& ensemble, Draws more) {
   Prolong(ensemble);
 }
 
-void WarmUp::BeginStage(Ensemble& ensemble) {
+void WarmUp::BeginStage(Ensemble& ensemble, bool whole) {
+  insist = whole;
+  finished = false;
+  recent = draws.runs;
+  tuning.schedule.sweeps = std::max(tuning.schedule.sweeps, kLeastSweeps);
   earlier = std::exchange(draws, ensemble.NoDraws(static_cast<int>(chains.size())));
   ++stage;
   length *= 2;
@@ -122,19 +123,27 @@ void WarmUp::BeginStage(Ensemble& ensemble) {
 }
 
 void WarmUp::Learn(Ensemble& ensemble) {
-  // The first two stages still climb, so only the next learns from them.
-  if (stage <= 2) recent.clear();
-  near_misses.erase(near_misses.begin(), near_misses.end() - (stage > 2 ? std::ssize(chains) : 0));
+  // The first stages still climb, so only the next learns from them.
+  const bool settled = stage > kLastScoutingStage;
+  if (!settled) recent.clear();
+  near_misses.erase(near_misses.begin(), near_misses.end() - (settled ? std::ssize(chains) : 0));
   recent.insert(recent.end(), draws.runs.begin(), draws.runs.end());
-  if (stage > kLastScoutingStage) recent.insert(recent.end(), finds.begin(), finds.end());
+  const Target& target = ensemble.target();
+  tuning.LearnShapes(target, ensemble.arena().blocks, recent);
+  FitShapesLocally(ensemble, chains[0], recent, settled, tuning);
+  if (stage > 0) LearnCounts(ensemble, recent, tuning);
+  if (settled) recent.insert(recent.end(), finds.begin(), finds.end());
   for (Chain& chain : chains) {
     near_misses.push_back(std::exchange(chain.near_misses, {}));
     while (near_misses.back().size() > 24 + length / 2) near_misses.back().KeepEveryOther();
   }
-  const Target& target = ensemble.target();
-  tuning.Learn(target, ensemble.arena().blocks, recent);
+  tuning.LearnClades(target, recent);
   if (stage > 0 && !scouting() && Learnable(target)) tuning.LearnTrees(target, recent, near_misses);
 
+  TuneSchedule(ensemble);
+}
+
+void WarmUp::TuneSchedule(Ensemble& ensemble) {
   Tallies tallies;
   double sweeps = 0;
   const auto collect = [&] {
@@ -156,7 +165,9 @@ void WarmUp::Learn(Ensemble& ensemble) {
   }
   const Tally probe{tallies[kWholeTree].tried - before.tried,
                     tallies[kWholeTree].accepted - before.accepted};
-  tuning.schedule.Tune(tallies, probe, sweeps, 2 * target.model().num_taxa);
+  tuning.schedule.Tune(tallies, probe, sweeps, ensemble.target());
+  if (ensemble.target().has_numbers() && verdict.min_ess > 0)
+    tuning.schedule.TuneNumbers(tallies, sweeps, verdict.tree_ess / verdict.parameter_ess);
   if (scouting()) {
     tuning.schedule.hops = 0;
   } else if (tuning.schedule.hops == 0) {
@@ -187,6 +198,7 @@ void WarmUp::EndScouting() {
     leaders.push_back(chains[scout]);
   }
   draws.runs = std::move(kept);
+  tuning.schedule.numbers = 1;
   chains.resize(survivors);
   for (size_t chain = 0; chain < chains.size(); ++chain)
     chains[chain].state = leaders[chain % leaders.size()].state;

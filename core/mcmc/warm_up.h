@@ -36,7 +36,7 @@ struct WarmUp {
 
   void Fields(auto& archive) {
     archive(chains, tuning, draws, earlier, recent, near_misses, verdict, goal, stage, length, done,
-            insist, finds, survivors, work_per_iteration, finished);
+            insist, on_trial, finds, survivors, work_per_iteration, finished);
   }
 
   std::vector<Chain> chains;
@@ -51,6 +51,7 @@ struct WarmUp {
   int stage = 0;
   int64_t length = 0, done = 0;  // Iterations of this stage.
   bool insist = false;           // On the whole of this stage.
+  bool on_trial = false;  // Whether the last stage sufficed, and this one tries a new schedule.
   double work_per_iteration = 1e30;
   bool finished = false;  // With verdict.runs_agree false if it gave up.
 
@@ -58,8 +59,9 @@ struct WarmUp {
   // Judges the draws of this stage so far.
   bool Suffices(const Ensemble& ensemble);
   void EndStage(Ensemble& ensemble);
-  void BeginStage(Ensemble& ensemble);
+  void BeginStage(Ensemble& ensemble, bool whole);
   void Learn(Ensemble& ensemble);
+  void TuneSchedule(Ensemble& ensemble);
   bool scouting() const { return std::ssize(chains) > survivors; }
   void EndScouting();
   // For each chain, how far its log-likelihood lies below that of the best.

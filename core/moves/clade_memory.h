@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/moves/hump.h"
 #include "core/summary/flat_tree.h"
 #include "core/summary/key_index.h"
 
@@ -15,8 +16,9 @@ class CladeMemory {
  public:
   struct Entry {
     void Fields(auto& archive) { archive(typical, shape, weight, uncertain); }
+    Hump Length() const { return Hump::Gamma(shape, typical); }
     double typical = 0;      // The mean length or age; 0 if unknown.
-    double shape = 0;        // Of a gamma distribution for the length; 0 if unknown.
+    double shape = 1.3;      // Of a gamma distribution for the length; this suits a rare split.
     double weight = 1;       // The root of its frequency, but never zero.
     bool uncertain = false;  // Seen, but not always.
   };

@@ -10,11 +10,6 @@ namespace {
 constexpr double kValley = 0.2, kPlainWeight = 0.03;
 constexpr int kPlaceWork = 80;
 
-Hump RecalledLength(const MoveContext& context, int edge) {
-  const CladeMemory::Entry& entry = context.Recall(edge);
-  return Hump::Gamma(entry.shape > 0 ? entry.shape : 2, entry.typical);
-}
-
 }  // namespace
 
 void Hopper::Survey(const MoveContext& context, int subtree) {
@@ -65,9 +60,9 @@ double Hopper::ChanceOf(int edge) const {
   return place == places_.end() ? 0 : chances_[place - places_.begin()];
 }
 
-bool Hopper::Propose(const MoveContext& context) {
+bool Hopper::Propose(const MoveContext& context, int subtree) {
   const Tree& tree = context.tree();
-  const int subtree = context.random.Below(tree.num_nodes());
+
   if (subtree == tree.root || tree.parent[subtree] == tree.root) return false;
   Survey(context, subtree);
   double u = context.random.Uniform();
@@ -90,7 +85,7 @@ bool Hopper::Land(const MoveContext& context, int subtree, int there) {
     for (int place = there; place != kNone; place = places_[place].previous)
       edges_.push_back(places_[place].edge);
     for (const int edge : edges_)
-      log_hastings += RecalledLength(context, edge).LogDensity(tree.length[edge]);
+      log_hastings += context.Recall(edge).Length().LogDensity(tree.length[edge]);
   }
 
   posterior.Regraft(subtree, places_[there].edge);
@@ -98,7 +93,7 @@ bool Hopper::Land(const MoveContext& context, int subtree, int there) {
   log_hastings += Log(ChanceOf(left));
   if (tree.dated()) return context.DecideWithAge(joint, log_hastings);
   for (const int edge : edges_) {
-    const Hump hump = RecalledLength(context, edge);
+    const Hump hump = context.Recall(edge).Length();
     posterior.SetLength(edge, hump.Draw(context.random));
     log_hastings -= hump.LogDensity(tree.length[edge]);
   }

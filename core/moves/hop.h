@@ -7,12 +7,12 @@
 
 namespace coppice {
 
-// Moves a random subtree to another of the places where warm-up saw it, with the lengths that were
+// Moves a subtree to another of the places where warm-up saw it, with the lengths that were
 // seen there. It favours places that interchanges reach only through a valley.
 // An unrooted tree must hang from a uniform node.
 class Hopper {
  public:
-  bool Propose(const MoveContext& context);
+  bool Propose(const MoveContext& context, int subtree);
 
  private:
   struct Place {

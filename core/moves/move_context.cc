@@ -37,19 +37,25 @@ Hump MoveContext::FitLength(int edge) const {
                    [&](double length) { return posterior.InLength(edge, length); });
 }
 
-Hump MoveContext::FitAge(int node) const {
+Hump MoveContext::FitAge(int node, bool rough) const {
   const double lower = OlderChildAge(tree(), node), upper = ParentAge(tree(), node);
   double start = phase == Phase::kClimb ? tree().age[node] : Recall(node).typical;
   const double room = node == tree().root ? lower : upper - lower;
   if (!(start > lower + room / 50 && start < upper - room / 50))
     start = room > 0 ? lower + room / 2 : std::max(start, 1e-3);
   return Hump::Fit(lower, upper, start, [&](double age) {
-    return posterior.InAge(node, age, std::min(age - lower, upper - age) / 2);
+    return posterior.PriorInAge(node, age, std::min(age - lower, upper - age) / 2) +=
+           rough && counts != nullptr ? counts->InAge(posterior, node, age)
+                                      : posterior.LikelihoodInAge(node, age);
   });
 }
 
-Hump MoveContext::FitRate(int edge) const {
-  return Hump::Fit(0, kInfinity, 1, [&](double rate) { return posterior.InRate(edge, rate); });
+Hump MoveContext::FitRate(int edge, bool rough) const {
+  return Hump::Fit(0, kInfinity, 1, [&](double rate) {
+    return posterior.PriorInRate(rate) += rough && counts != nullptr
+                                              ? counts->InRate(posterior, edge, rate)
+                                              : posterior.LikelihoodInRate(edge, rate);
+  });
 }
 
 }  // namespace coppice

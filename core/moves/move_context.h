@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "core/moves/clade_memory.h"
+#include "core/moves/edge_counts.h"
 #include "core/moves/hump.h"
 #include "core/posterior/posterior.h"
 #include "core/random/random.h"
@@ -46,8 +47,9 @@ struct MoveContext {
 
   // Proposals that depend on the rest of the state, and not on the length, age or rate itself.
   Hump FitLength(int edge) const;
-  Hump FitAge(int node) const;
-  Hump FitRate(int edge) const;
+  // A `rough` fit uses the counts, if there are any, and no likelihood.
+  Hump FitAge(int node, bool rough = false) const;
+  Hump FitRate(int edge, bool rough) const;
 
   // A step of unit variance that avoids zero (Yang and Rodriguez 2013).
   double Step() const {
@@ -67,6 +69,7 @@ struct MoveContext {
   // If given, takes the rejected trees that were nearly accepted, each with its chance of that
   // and its Covariate. They show warm-up many more topologies than the chains visit.
   RunDraws* near_misses = nullptr;
+  const EdgeCounts* counts = nullptr;
 };
 
 // What the learned ages are conditioned on; NaN if nothing.

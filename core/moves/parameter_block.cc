@@ -1,19 +1,13 @@
 #include "core/moves/parameter_block.h"
 
 #include <algorithm>
-#include <numbers>
-#include <numeric>
+
 #include <utility>
 
-#include "core/moves/regression.h"
 #include "core/moves/tree_size.h"
 
 namespace coppice {
 namespace {
-
-double SquaredNorm(std::span<const double> x) {
-  return std::inner_product(x.begin(), x.end(), x.begin(), 0.0);
-}
 
 std::pair<double, double> Bounds(const Parameter& parameter, const Distribution& prior) {
   return {parameter.positive ? std::max(prior.lower(), 0.0) : prior.lower(), prior.upper()};
@@ -23,76 +17,6 @@ std::pair<double, double> Bounds(const Parameter& parameter, const Distribution&
 double Unit(const Distribution& prior) { return prior.Quantile(0.75) - prior.Quantile(0.25); }
 
 }  // namespace
-
-void Ellipsoid::Learn(std::span<const double> points, int dimension) {
-  *this = {};
-  const size_t size = dimension, count = points.size() / size;
-  if (count < 20 + 4 * size) return;
-  std::vector<double> centre(size), lower(size * size);
-  for (size_t i = 0; i < points.size(); ++i)
-    centre[i % size] += points[i] / static_cast<double>(count);
-  for (size_t at = 0; at < points.size(); at += size) {
-    for (size_t i = 0; i < size; ++i) {
-      for (size_t j = 0; j <= i; ++j)
-        lower[i * size + j] += (points[at + i] - centre[i]) * (points[at + j] - centre[j]);
-    }
-  }
-  // Correlations from few draws are shrunk.
-  const double scale = 0.9 / static_cast<double>(count),
-               shrinkage = 1 + static_cast<double>(size) / static_cast<double>(count);
-  for (size_t i = 0; i < size; ++i) {
-    for (size_t j = 0; j <= i; ++j) {
-      double entry = lower[i * size + j] * scale * (i == j ? shrinkage : 1);
-      for (size_t k = 0; k < j; ++k) entry -= lower[i * size + k] * lower[j * size + k];
-      if (i == j && !(entry > 1e-20)) return;
-      lower[i * size + j] = i == j ? std::sqrt(entry) : entry / lower[j * size + j];
-    }
-  }
-  mean = std::move(centre);
-  factor = std::move(lower);
-}
-
-Ellipsoid Ellipsoid::First(size_t size) const {
-  Ellipsoid first;
-  for (size_t i = 0; i < size; ++i) {
-    first.mean.push_back(mean[i]);
-    for (size_t j = 0; j < size; ++j) first.factor.push_back(factor[i * mean.size() + j]);
-  }
-  return first;
-}
-
-std::vector<double> Ellipsoid::Standardise(std::span<const double> point) const {
-  const size_t size = mean.size();
-  std::vector<double> standard(size);
-  for (size_t i = 0; i < size; ++i) {
-    double rest = point[i] - mean[i];
-    for (size_t j = 0; j < i; ++j) rest -= factor[i * size + j] * standard[j];
-    standard[i] = rest / factor[i * size + i];
-  }
-  return standard;
-}
-
-std::vector<double> Ellipsoid::Restore(std::span<const double> standard) const {
-  std::vector<double> point = mean;
-  for (size_t i = 0; i < point.size(); ++i) {
-    for (size_t j = 0; j <= i; ++j) point[i] += factor[i * point.size() + j] * standard[j];
-  }
-  return point;
-}
-
-double Ellipsoid::LogDensity(std::span<const double> standard) const {
-  const auto size = static_cast<double>(mean.size());
-  double sum = LogStudentConstant(kFreedom, size);
-  for (size_t i = 0; i < mean.size(); ++i) sum -= Log(factor[i * mean.size() + i]);
-  return sum - (kFreedom + size) / 2 * Log1p(SquaredNorm(standard) / kFreedom);
-}
-
-std::vector<double> Ellipsoid::Draw(Random& random) const {
-  const double scale = std::sqrt(kFreedom / (2 * random.Gamma(kFreedom / 2)));
-  std::vector<double> standard(mean.size());
-  for (double& x : standard) x = scale * random.Normal();
-  return standard;
-}
 
 ParameterBlock::ParameterBlock(const Target& target, std::vector<int> parameters, bool with_size)
     : target_(&target),
@@ -170,24 +94,45 @@ double ParameterBlock::Write(std::span<const double> point, std::vector<double>&
   return log_jacobian;
 }
 
+double ParameterBlock::Move(Posterior& posterior, std::span<const double> from,
+                            std::span<const double> to) const {
+  std::vector<double> values = posterior.state().values;
+  double log_jacobian = -Write(from, values);
+  log_jacobian += Write(to, values);
+  if (!std::isfinite(log_jacobian)) return kNaN;
+  for (const int index : parameters_) posterior.SetParameter(index, target_->Values(values, index));
+  if (!with_size_ || to.back() == from.back()) return log_jacobian;
+  const int terms = Resize(posterior.EditTree(), to.back() - from.back());
+  if (terms > 0) return log_jacobian + terms * (to.back() - from.back());
+  posterior.RollBack();
+  return kNaN;
+}
+
 bool ParameterBlock::Propose(const MoveContext& context, std::span<const double> from,
                              std::span<const double> to, double log_hastings) const {
-  Posterior& posterior = context.posterior;
-  std::vector<double> values = posterior.state().values;
-  log_hastings -= Write(from, values);
-  log_hastings += Write(to, values);
-  if (!std::isfinite(log_hastings)) return false;
-  for (const int index : parameters_) posterior.SetParameter(index, target_->Values(values, index));
-  if (with_size_ && to.back() != from.back()) {
-    const int terms = Resize(posterior.EditTree(), to.back() - from.back());
-    if (terms == 0) {
-      posterior.RollBack();
-      return false;
-    }
-    log_hastings += terms * (to.back() - from.back());
-  }
+  const double log_jacobian = Move(context.posterior, from, to);
   // A climb keeps the Jacobians: a prior's density alone may have no maximum.
-  return posterior.Decide(log_hastings, context.random);
+  return !std::isnan(log_jacobian) &&
+         context.posterior.Decide(log_hastings + log_jacobian, context.random);
+}
+
+Ellipsoid ParameterBlock::FitLocally(Posterior& posterior) const {
+  std::vector<double> from;
+  Read(posterior.state(), from);
+  const auto log_density = [&](std::span<const double> to) {
+    const double log_jacobian = Move(posterior, from, to);
+    if (std::isnan(log_jacobian)) return kNaN;
+    const double log_ratio = posterior.LogRatio(log_jacobian);
+    posterior.RollBack();
+    return log_ratio;
+  };
+  return Ellipsoid::AtMode(log_density, from);
+}
+
+std::vector<double> ParameterBlock::FirstSteps() const {
+  std::vector<double> steps(dimension_ + 1, 0.3);
+  steps.push_back(1);
+  return steps;
 }
 
 // The axis past the last moves the last component of a simplex, against all the others.
@@ -209,16 +154,12 @@ void ParameterBlock::WalkAlong(const MoveContext& context, int axis, double& ste
   context.Adapt(step, Propose(context, from, to, 0));
 }
 
-// An autoregressive step that is reversible for the fitted t distribution; at size 1 it forgets
-// where it was. The t is a normal whose variance is drawn first, given the present point.
 void ParameterBlock::Leap(const MoveContext& context, const Ellipsoid& shape, double& step) const {
   std::vector<double> from;
   Read(context.posterior.state(), from);
   std::vector<double> standard = shape.Standardise(from);
-  const double log_from = shape.LogDensity(standard), kept = std::sqrt(1 - step * step);
-  const double variance = (Ellipsoid::kFreedom + SquaredNorm(standard)) /
-                          (2 * context.random.Gamma((Ellipsoid::kFreedom + dimension_) / 2));
-  for (double& x : standard) x = kept * x + step * std::sqrt(variance) * context.random.Normal();
+  const double log_from = shape.LogDensity(standard);
+  shape.Step(step, context.random, standard);
   context.Adapt(
       step, Propose(context, from, shape.Restore(standard), log_from - shape.LogDensity(standard)),
       1);
@@ -233,12 +174,18 @@ void ParameterBlock::Update(const MoveContext& context, const Ellipsoid& shape,
     for (int axis = 0; axis < axes; ++axis) WalkAlong(context, axis, steps[axis]);
     return;
   }
-  const int axis = context.random.Below(axes);
-  WalkAlong(context, axis, steps[axis]);
+  // Walks guard against a poor fit, which shows in short leaps.
+  if (context.random.Uniform() > 0.7 * steps.back()) {
+    const int axis = context.random.Below(axes);
+    WalkAlong(context, axis, steps[axis]);
+  }
   // A leap of size s forgets about s^2 of the past.
-  const auto leaps =
-      static_cast<int>(std::min((1 + dimension_ / 5.5) / Square(steps.back()), 2.0 + dimension_));
-  for (int leap = 0; leap < leaps; ++leap) Leap(context, shape, steps.back());
+  const auto leaps = static_cast<int>(
+      std::min((1.6 + dimension_ / 10.0) / Square(steps.back()), 2.0 + dimension_) +
+      context.random.Uniform());
+  // The priors of dated trees cost no likelihood.
+  const bool cheap = std::ranges::count(target_->model().tree_parameters, parameters_[0]) > 0;
+  for (int leap = 0; leap < (cheap ? 3 * leaps : leaps); ++leap) Leap(context, shape, steps.back());
 }
 
 }  // namespace coppice

@@ -4,29 +4,10 @@
 #include <span>
 #include <vector>
 
+#include "core/moves/ellipsoid.h"
 #include "core/moves/move_context.h"
 
 namespace coppice {
-
-// A multivariate t distribution, fitted to draws.
-struct Ellipsoid {
-  static constexpr double kFreedom = 10;
-
-  // `points` are end to end. Stays empty if they are too few or too alike.
-  void Learn(std::span<const double> points, int dimension);
-  bool empty() const { return mean.empty(); }
-  // The marginal distribution of the leading coordinates.
-  Ellipsoid First(size_t size) const;
-  // Between a point and its standardised form.
-  std::vector<double> Standardise(std::span<const double> point) const;
-  std::vector<double> Restore(std::span<const double> standard) const;
-  double LogDensity(std::span<const double> standard) const;
-  std::vector<double> Draw(Random& random) const;
-  void Fields(auto& archive) { archive(mean, factor); }
-
-  std::vector<double> mean;
-  std::vector<double> factor;  // The lower Cholesky factor of the scale, row-major.
-};
 
 // Sampled parameters that move together, perhaps with the tree's size, in coordinates that range
 // over all real numbers: logs, logits, and for a simplex the logs of ratios to its last component.
@@ -45,10 +26,16 @@ class ParameterBlock {
   // Writes the parameters at a point, leaving the size aside. Returns log |d values / d point|.
   double Write(std::span<const double> point, std::vector<double>& values) const;
 
-  // `steps` has dimension() + 2 sizes, which adapt.
+  // The block's distribution given the rest of the present state, roughly.
+  Ellipsoid FitLocally(Posterior& posterior) const;
+
+  // `steps` has a size for each axis, one for a whole simplex, and one for leaps. They adapt.
+  std::vector<double> FirstSteps() const;
   void Update(const MoveContext& context, const Ellipsoid& shape, std::span<double> steps) const;
 
  private:
+  // Edits the state, and returns the log of the change's Jacobian; or NaN, with nothing edited.
+  double Move(Posterior& posterior, std::span<const double> from, std::span<const double> to) const;
   bool Propose(const MoveContext& context, std::span<const double> from, std::span<const double> to,
                double log_hastings) const;
   void WalkAlong(const MoveContext& context, int axis, double& step) const;

@@ -101,9 +101,9 @@ void Regrafter::ScorePlaces(const Tree& tree, int subtree) {
   }
 }
 
-bool Regrafter::Propose(const MoveContext& context) {
+bool Regrafter::Propose(const MoveContext& context, int subtree) {
   const Tree& tree = context.tree();
-  const int subtree = context.random.Below(tree.num_nodes());
+
   if (subtree == tree.root || (!tree.dated() && tree.parent[subtree] == tree.root)) return false;
   ScorePlaces(tree, subtree);
   context.posterior.CountWork(static_cast<int64_t>(tree.num_nodes() + 2 * places_.size()) *

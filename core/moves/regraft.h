@@ -17,7 +17,7 @@ class Regrafter {
   explicit Regrafter(const SiteBits& bits, int num_tips);
 
   // Returns whether the tree changed.
-  bool Propose(const MoveContext& context);
+  bool Propose(const MoveContext& context, int subtree);
 
  private:
   // Fills `places_` and `costs_` for the tree without `subtree`.

@@ -7,7 +7,9 @@ namespace {
 
 // Now and then a blind step replaces the fitted one, for the targets that no hump fits.
 constexpr double kBlindChance = 0.08;
-constexpr double kRecalledChance = 0.85, kLingeringUpdates = 0.2, kFewChanges = 5;
+constexpr double kRecalledChance = 0.94, kLingeringUpdates = 0.2, kFewChanges = 5;
+// The share of branch rates that a sweep visits, once glides move them too.
+constexpr double kRatesVisited = 0.25;
 
 // The log of a multiplier, over a wide range of sizes.
 double BlindStep(const MoveContext& context) {
@@ -73,17 +75,17 @@ class Coordinate {
 
   double value() const { return (dated_ ? context_.tree().age : context_.tree().length)[node_]; }
 
-  // What warm-up saw of a length, or a flat age, is nearly as good as a fit, and needs no
-  // derivatives.
+  // What warm-up saw, or a flat age, is nearly as good as a fit to the likelihood, and far cheaper.
   Hump Fit() const {
     if (dated_)
       return recalled_ && NearlyFlat(context_, node_)
                  ? Hump::Flat(OlderChildAge(context_.tree(), node_),
                               ParentAge(context_.tree(), node_))
-                 : context_.FitAge(node_);
+                 : context_.FitAge(node_, recalled_);
     const CladeMemory::Entry& entry = context_.Recall(node_);
-    return recalled_ && entry.shape > 0 ? Hump::Gamma(entry.shape, entry.typical)
-                                        : context_.FitLength(node_);
+    if (!recalled_ || entry.typical == 0 || context_.phase == Phase::kClimb)
+      return context_.FitLength(node_);
+    return entry.Length();
   }
 
   bool Propose(const Hump& hump, double value, double log_hastings,
@@ -171,7 +173,7 @@ void UpdateRate(const MoveContext& context, int edge) {
     context.Decide(step);
     return;
   }
-  const Hump hump = context.FitRate(edge);
+  const Hump hump = context.FitRate(edge, context.random.Uniform() < kRecalledChance);
   const double fresh = hump.Draw(context.random);
   context.posterior.SetRate(edge, fresh);
   context.Decide(hump.LogRatio(old, fresh));
@@ -205,9 +207,12 @@ void SlideUnderDistances(const MoveContext& context, int node) {
 
 void VisitDatedNode(const MoveContext& context, int node, bool interchange, Tally& tally) {
   const Tree& tree = context.tree();
-  if (!tree.rate.empty()) UpdateRate(context, node);
+
+  const bool rates =
+      !tree.rate.empty() && (context.counts == nullptr || context.random.Uniform() < kRatesVisited);
+  if (rates) UpdateRate(context, node);
   if (tree.IsTip(node)) return;
-  if (!tree.rate.empty()) SlideUnderDistances(context, node);
+  if (rates) SlideUnderDistances(context, node);
   const Coordinate age(context, node);
   const Hump hump = age.Fit();
   age.Update(hump);
@@ -249,7 +254,8 @@ void Linger(const MoveContext& context, int top, int rounds, Tally& tally) {
 
 // An order fixed from the first topology would bias the interchanges. Instead the place of the walk
 // is part of the state: it starts uniform, each move keeps it, and its step is a bijection.
-void Sweep(const MoveContext& context, bool interchange, Tally& tally) {
+void Sweep(const MoveContext& context, bool interchange, Tally& tally,
+           absl::FunctionRef<void(int node)> also) {
   const Tree& tree = context.tree();
   if (!tree.rooted)
     context.posterior.Rehang(tree.num_tips +
@@ -264,6 +270,7 @@ void Sweep(const MoveContext& context, bool interchange, Tally& tally) {
   int node = context.random.Below(tree.num_nodes());
   for (int step = 0; step < tree.num_nodes(); ++step) {
     (tree.dated() ? VisitDatedNode : VisitEdge)(context, node, interchange, tally);
+    also(node);
     if (rounds > 0) Linger(context, node, rounds, tally);
     node = tree.NextPreorder(node);
     if (node == kNone) node = tree.root;

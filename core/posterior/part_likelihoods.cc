@@ -36,13 +36,6 @@ void PartLikelihoods::WholeTreeChanges() {
   for (Part& part : parts_) part.new_distances = true;
 }
 
-double PartLikelihoods::AtEdge(const Tree& tree, int edge) {
-  double sum = 0;
-  for (Part& part : parts_)
-    sum += part.trial_value = part.partials.AtEdge(tree, *part.current, part.rate, edge);
-  return sum;
-}
-
 double PartLikelihoods::AtNode(const Tree& tree, int node) {
   double sum = 0;
   for (Part& part : parts_)

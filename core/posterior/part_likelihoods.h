@@ -31,8 +31,7 @@ class PartLikelihoods {
   void ParameterChanges(int parameter);
   void WholeTreeChanges();
 
-  // After local changes, the last of which was at this edge or inner node.
-  double AtEdge(const Tree& tree, int edge);
+  // After local changes, the last of which was beside this inner node.
   double AtNode(const Tree& tree, int node);
   // After changes to parameters or to the whole tree.
   double Afresh(const State& state);

@@ -51,8 +51,7 @@ void Posterior::FillRow(std::vector<double>& row) const {
   for (int parameter = 0; parameter < model_.parameters.size(); ++parameter) {
     if (target_.sampled(parameter)) target_.Gather(state_.values, {&parameter, 1}, row);
   }
-  for (int i = 0; i < model_.calibrations.size(); ++i)
-    row.push_back(tree().age[required_[target_.required_for(i)]]);
+  for (int i = 0; i < model_.calibrations.size(); ++i) row.push_back(tree().age[CalibratedNode(i)]);
 }
 
 void Posterior::EdgeChanges(int edge) {
@@ -89,6 +88,9 @@ void Posterior::Apply(const Undo& edit) {
       const int lower = tree.parent[node], upper = tree.parent[other];
       likelihoods_.NeighboursChange(tree, lower);
       likelihoods_.NeighboursChange(tree, upper);
+      for (const int edge : {node, other}) {
+        if (tree.dated()) likelihoods_.EdgeChanges(tree, edge);
+      }
       tree.Exchange(node, other);
       clades_.Update(tree, lower);
       RefreshLength(node);
@@ -99,13 +101,19 @@ void Posterior::Apply(const Undo& edit) {
       const int joint = tree.parent[node], left = tree.Sibling(node), above = tree.parent[joint];
       for (const int changed : {joint, above, tree.parent[other]})
         likelihoods_.NeighboursChange(tree, changed);
+      for (const int edge : {left, other}) {
+        if (tree.dated()) likelihoods_.EdgeChanges(tree, edge);
+      }
       // A node that becomes the root, or ceases to be, has another neighbour above.
       if (joint == tree.root) likelihoods_.NeighboursChange(tree, left);
       if (other == tree.root) likelihoods_.NeighboursChange(tree, other);
+      const bool left_first = tree.first_child[joint] == left;
       tree.Detach(left);
       tree.Replace(joint, left);
       tree.Replace(other, joint);
       tree.Attach(other, joint);
+      // The move back then restores the order of the children, on which a sweep's walk depends.
+      if (left_first) tree.Exchange(node, other);
       clades_.UpdatePath(tree, above);
       clades_.UpdatePath(tree, joint);
       for (const int edge : {left, joint, other}) RefreshLength(edge);
@@ -121,15 +129,13 @@ void Posterior::SetLength(int edge, double length) {
   topology_changed_ |= old == 0 || length == 0;
   journal_.push_back({Edit::kLength, edge, kNone, old});
   Apply({Edit::kLength, edge, kNone, length});
-  focus_ = edge;
-  focus_is_node_ = false;
+  FocusOn(edge);
 }
 
 void Posterior::SetAge(int node, double age) {
   journal_.push_back({Edit::kAge, node, kNone, tree().age[node]});
   Apply({Edit::kAge, node, kNone, age});
-  focus_ = node;
-  focus_is_node_ = !tree().IsTip(node);
+  FocusOn(node);
 }
 
 void Posterior::SetRate(int edge, double rate) {
@@ -137,9 +143,7 @@ void Posterior::SetRate(int edge, double rate) {
   sums_.AddRate(rate, 1);
   journal_.push_back({Edit::kRate, edge, kNone, tree().rate[edge]});
   Apply({Edit::kRate, edge, kNone, rate});
-  if (edge == tree().root) return;
-  focus_ = edge;
-  focus_is_node_ = false;
+  if (edge != tree().root) FocusOn(edge);
 }
 
 void Posterior::Swap(int child, int uncle) {
@@ -190,7 +194,7 @@ double Posterior::LogAgesDensity() {
   work_ += 4 * static_cast<int64_t>(tree().num_nodes());
   double sum = model_.tree_prior.LogDensity(timeline_, tree_values_);
   for (int i = 0; i < model_.calibrations.size(); ++i) {
-    sum += model_.calibrations[i].age.LogDensity(tree().age[required_[target_.required_for(i)]]);
+    sum += model_.calibrations[i].age.LogDensity(tree().age[CalibratedNode(i)]);
   }
   return sum;
 }
@@ -228,8 +232,7 @@ double Posterior::Evaluate() {
   } else if (focus_ == kNone) {
     trial_log_likelihood_ = likelihoods_.Afresh(state_);
   } else {
-    trial_log_likelihood_ =
-        focus_is_node_ ? likelihoods_.AtNode(tree(), focus_) : likelihoods_.AtEdge(tree(), focus_);
+    trial_log_likelihood_ = likelihoods_.AtNode(tree(), focus_);
   }
   return std::isfinite(trial_log_likelihood_) ? trial_log_prior_ + power_ * trial_log_likelihood_
                                               : -kInfinity;
@@ -305,27 +308,31 @@ void Posterior::ShuffleChildren(Random& random) {
   }
 }
 
-Derivatives Posterior::Tempered(Derivatives likelihood, double slope, double curvature) const {
-  return {power_ * likelihood.slope + slope, power_ * likelihood.curvature + curvature};
-}
-
 Derivatives Posterior::InLength(int edge, double length) {
   const double now = tree().length[edge];
   const auto prior = model_.tree_prior.branch.Along(
       length, tree().IsTip(edge), std::max(sums_.total_length - now, 0.0) + length,
       sums_.external_edges, sums_.inner_edges + (now == 0 ? 1 : 0));
-  return Tempered(likelihoods_.AlongEdge(tree(), {edge, length, 1}), prior.slope, prior.curvature);
+  return Tempered(likelihoods_.AlongEdge(tree(), {edge, length, 1})) +=
+         {prior.slope, prior.curvature};
 }
 
-Derivatives Posterior::InRate(int edge, double rate) {
+Derivatives Posterior::PriorInRate(double rate) const {
   const double precision = 1 / Square(value(model_.rate_sd)), pull = 1.5 + Log(rate) * precision;
+  return {-pull / rate, (pull - precision) / (rate * rate)};
+}
+
+Derivatives Posterior::LikelihoodInRate(int edge, double rate) {
   const double length = tree().length[edge];
-  return Tempered(likelihoods_.AlongEdge(tree(), {edge, rate * length, length}), -pull / rate,
-                  (pull - precision) / (rate * rate));
+  return Tempered(likelihoods_.AlongEdge(tree(), {edge, rate * length, length}));
+}
+
+Derivatives Posterior::LikelihoodInDistance(int edge) {
+  return likelihoods_.AlongEdge(tree(), {edge, Distance(tree(), edge, 1), 1 / clock_rate()});
 }
 
 // The prior has a kink at each age of another node, so it is taken by differences over `margin`.
-Derivatives Posterior::InAge(int node, double age, double margin) {
+Derivatives Posterior::PriorInAge(int node, double age, double margin) {
   Tree& tree = state_.tree;
   const double now = tree.age[node];
   if (!MeetsConstraints()) return {};
@@ -340,8 +347,12 @@ Derivatives Posterior::InAge(int node, double age, double margin) {
   }
   place(now);
   const double bend = prior[0] - 2 * prior[1] + prior[2];
-  const bool smooth = std::isfinite(bend);
+  if (!std::isfinite(bend)) return {};
+  return {(prior[2] - prior[0]) / (2 * margin), bend / Square(margin)};
+}
 
+std::array<DirectedPartials::Motion, 3> Posterior::MotionsOfAge(int node, double age) const {
+  const Tree& tree = state_.tree;
   std::array<DirectedPartials::Motion, 3> motions;
   const std::array<int, 3> edges = EdgesAt(tree, node);
   for (int i = 0; i < 3; ++i) {
@@ -350,9 +361,11 @@ Derivatives Posterior::InAge(int node, double age, double margin) {
     const int far = edge == node ? tree.parent[node] : edge;
     motions[i] = {edge, far == kNone ? 0 : pace * (age - tree.age[far]), pace};
   }
-  return Tempered(likelihoods_.AroundNode(tree, node, motions),
-                  smooth ? (prior[2] - prior[0]) / (2 * margin) : 0,
-                  smooth ? bend / Square(margin) : 0);
+  return motions;
+}
+
+Derivatives Posterior::LikelihoodInAge(int node, double age) {
+  return Tempered(likelihoods_.AroundNode(tree(), node, MotionsOfAge(node, age)));
 }
 
 }  // namespace coppice

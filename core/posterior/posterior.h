@@ -26,6 +26,10 @@ class Posterior {
   const State& state() const { return state_; }
   const Tree& tree() const { return state_.tree; }
   double value(int parameter) const { return state_.values[target_.offset(parameter)]; }
+  double clock_rate() const { return model_.rate == kNone ? 1 : value(model_.rate); }
+  std::span<const double> tree_values() const { return tree_values_; }
+  double power() const { return power_; }
+  int CalibratedNode(int calibration) const { return required_[target_.required_for(calibration)]; }
   double log_likelihood() const { return log_likelihood_; }
   double log_prior() const { return log_prior_; }
   uint64_t SplitKey(int node) const {
@@ -66,16 +70,24 @@ class Posterior {
   bool Settle(double log_ratio, Random& random);
   // The log density of the edited state.
   double Evaluate();
+  double trial_log_likelihood() const { return trial_log_likelihood_; }
   void RollBack();
 
   // These change how the tree is stored, and not the tree.
   void Rehang(int node);
   void ShuffleChildren(Random& random);
 
-  // Of the log density in one length, rate or inner age, at any value of it.
+  // Of the log density in one length, at any value of it.
   Derivatives InLength(int edge, double length);
-  Derivatives InRate(int edge, double rate);
-  Derivatives InAge(int node, double age, double margin);
+  // The same in a rate or an inner age, for the prior and the tempered likelihood apart.
+  Derivatives PriorInRate(double rate) const;
+  Derivatives LikelihoodInRate(int edge, double rate);
+  Derivatives PriorInAge(int node, double age, double margin);
+  Derivatives LikelihoodInAge(int node, double age);
+  // In an edge's present distance, clock rate included.
+  Derivatives LikelihoodInDistance(int edge);
+  // Of the edges at an inner node, were it at this age.
+  std::array<DirectedPartials::Motion, 3> MotionsOfAge(int node, double age) const;
 
  private:
   enum class Edit : uint8_t { kLength, kAge, kRate, kSwap, kRegraft };
@@ -88,6 +100,7 @@ class Posterior {
   void Apply(const Undo& edit);
   void EdgeChanges(int edge);
   void RefreshLength(int edge);
+  void FocusOn(int node) { focus_ = tree().IsTip(node) ? tree().parent[node] : node; }
   void SaveTree();
   void RebuildFromTree();
   void Commit();
@@ -95,7 +108,9 @@ class Posterior {
   bool MeetsConstraints();
   double LogPrior();
   double LogAgesDensity();
-  Derivatives Tempered(Derivatives likelihood, double slope, double curvature) const;
+  Derivatives Tempered(Derivatives likelihood) const {
+    return {power_ * likelihood.slope, power_ * likelihood.curvature};
+  }
 
   const Target& target_;
   const Model& model_;
@@ -114,8 +129,7 @@ class Posterior {
   std::vector<Undo> journal_;
   bool tree_saved_ = false, values_saved_ = false, required_saved_ = false;
   bool topology_changed_ = false, distances_held_ = false;
-  int focus_ = kNone;
-  bool focus_is_node_ = false;
+  int focus_ = kNone;  // The inner node beside the last local edit.
 };
 
 }  // namespace coppice

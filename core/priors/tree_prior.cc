@@ -120,6 +120,32 @@ double BirthDeathDensity(const Timeline& timeline, double r, double c) {
   return mergers * Log(2 * c * r) - LogFactorial(mergers) - r * ages - log_bends;
 }
 
+// A later merger leaves k lineages for longer, and k - 1 for less long.
+void CoalescentSlopes(const Timeline& timeline, std::span<const double> sizes, double growth,
+                      std::span<double> slopes) {
+  const int groups = static_cast<int>(sizes.size()), mergers = static_cast<int>(slopes.size());
+  int tips = 0;
+  for (int group = 0, merger = 0; group < groups; ++group) {
+    const double here = 0.5 / sizes[group], next = 0.5 / sizes[std::min(group + 1, groups - 1)];
+    for (const int end = SkylineGroupEnd(group, groups, mergers); merger < end; ++merger) {
+      const double age = timeline.mergers[merger];
+      while (tips <= mergers && timeline.tips[tips] <= age) ++tips;
+      const double k = tips - merger;
+      const double slope = (k - 1) * ((k - 2) * (merger + 1 == end ? next : here) - k * here);
+      slopes[merger] = growth == 0 ? slope : growth + slope * Exp(growth * age);
+    }
+  }
+}
+
+void BirthDeathSlopes(const Timeline& timeline, double r, double c, std::span<double> slopes) {
+  for (size_t merger = 0; merger < slopes.size(); ++merger) {
+    const double root = merger + 1 == slopes.size() ? 1 : 0;
+    const double fading =
+        c == 1 ? 0 : (1 - c) * Exp(-r * (timeline.mergers[merger] - timeline.tips[0]));
+    slopes[merger] = r * ((2 + root) * fading / (c + fading) - 1 - root);
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<TreePrior::Kind> TreePrior::ParseKind(std::string_view name) {
@@ -176,6 +202,20 @@ double TreePrior::LogDensity(const Timeline& timeline, std::span<const double> v
       return BirthDeathDensity(timeline, values[0], values[2] / (1 - values[1]));
     default:
       return SkylineDensity(timeline, values);
+  }
+}
+
+void TreePrior::Slopes(const Timeline& timeline, std::span<const double> values,
+                       std::vector<double>& slopes) const {
+  slopes.resize(timeline.mergers.size());
+  if (kind == Kind::kYule || kind == Kind::kBirthDeath) {
+    BirthDeathSlopes(timeline, values[0], kind == Kind::kYule ? 1 : values[2] / (1 - values[1]),
+                     slopes);
+  } else if (kind == Kind::kGrowth) {
+    CoalescentSlopes(timeline, values.first(1), values[1], slopes);
+  } else {
+    constexpr std::array kUnit = {1.0};
+    CoalescentSlopes(timeline, kind == Kind::kKingman ? kUnit : values, 0, slopes);
   }
 }
 

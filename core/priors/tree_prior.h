@@ -46,6 +46,10 @@ struct TreePrior {
   // number of tips, with a flat prior on their origin; turnover is death rate / birth rate.
   double LogDensity(const Timeline& timeline, std::span<const double> values) const;
 
+  // Its slope in the age of each of the timeline's mergers.
+  void Slopes(const Timeline& timeline, std::span<const double> values,
+              std::vector<double>& slopes) const;
+
   Kind kind = Kind::kUniform;
   BranchPrior branch;
   // Under kPolytomy, whether each number of inner nodes is equally likely, not each topology.

@@ -61,6 +61,7 @@ struct Draws {
   std::vector<double> Column(int column) const;
 
   // "log_posterior", "log_likelihood", "log_prior", "tree_length", then the rest.
+  static constexpr int kCommonColumns = 4;
   std::vector<std::string> columns;
   int iterations_per_draw = 1;
   std::vector<RunDraws> runs;  // Of equal size.

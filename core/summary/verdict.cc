@@ -37,7 +37,7 @@ std::string SplitName(std::vector<int> tips, int num_tips, bool rooted,
 class Examiner {
  public:
   Examiner(int runs, int64_t draws) : runs_(runs), draws_(draws) {
-    verdict_.min_ess = static_cast<double>(draws);
+    verdict_.min_ess = verdict_.parameter_ess = verdict_.tree_ess = static_cast<double>(draws);
     verdict_.max_rhat = 1;
   }
 
@@ -48,7 +48,7 @@ class Examiner {
 
   void AddColumn(int subject, const ColumnCheck& check) {
     if (check.constant) return;
-    AddEss(subject, check.ess);
+    AddEss(subject, check.ess, subject >= Draws::kCommonColumns);
     if (check.rhat > verdict_.max_rhat) {
       verdict_.max_rhat = check.rhat;
       least_mixed_ = subject;
@@ -58,7 +58,7 @@ class Examiner {
 
   void AddSplit(int subject, const Frequency& split) {
     const bool uncertain = std::min(split.probability, 1 - split.probability) >= kUncertain;
-    AddEss(subject, uncertain ? split.ess : 0.25 / Square(split.mcse));
+    AddEss(subject, uncertain ? split.ess : 0.25 / Square(split.mcse), false);
     const auto [low, high] = std::ranges::minmax(split.by_run);
     verdict_.max_split_gap = std::max(verdict_.max_split_gap, high - low);
     if (split.discord > split_.discord) split_ = {subject, split.discord, low, high};
@@ -108,8 +108,10 @@ class Examiner {
     double discord = 0, low = 0, high = 0;
   };
 
-  void AddEss(int subject, double ess) {
+  void AddEss(int subject, double ess, bool of_parameter) {
     ++tests_;
+    double& least = of_parameter ? verdict_.parameter_ess : verdict_.tree_ess;
+    least = std::min(least, ess);
     if (ess >= verdict_.min_ess) return;
     verdict_.min_ess = ess;
     slowest_ = subject;

@@ -11,7 +11,8 @@ namespace coppice {
 
 struct Verdict {
   void Fields(auto& archive) {
-    archive(converged, runs_agree, min_ess, max_rhat, max_split_gap, slowest, message);
+    archive(converged, runs_agree, min_ess, parameter_ess, tree_ess, max_rhat, max_split_gap,
+            slowest, message);
   }
 
   bool converged = false;
@@ -20,6 +21,8 @@ struct Verdict {
   // The smallest ESS of a parameter or uncertain split, or for any other split the number of
   // draws that would give its error at a probability of 0.5.
   double min_ess = 0;
+  // The same among the parameters alone, and among all else. They balance the sampler's effort.
+  double parameter_ess = 0, tree_ess = 0;
   double max_rhat = 0;
   // The largest difference between two runs in a split's probability, leaving out splits too rare
   // or too certain to limit min_ess.

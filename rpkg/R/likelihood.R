@@ -25,7 +25,7 @@ tree_loglik <- function(tree, data, model = NULL, params = NULL, ...) {
 #' @inheritParams sample_trees
 #' @param model One model, or several to compare. Those named for a part hold in every row.
 #' @param error The standard error to reach, on the log scale. The default is 0.0025 for each taxon,
-#'   from 0.0125 to 0.1.
+#'   from 0.05 to 0.1, or from 0.0125 if no parameter is sampled.
 #' @param ... Other arguments of [sample_trees()], such as `prior`, `params`, `partitions`, `dates`,
 #'   `threads` and `max_seconds`.
 #' @return A data frame with a row for each model: its `log_evidence` and `se`; its

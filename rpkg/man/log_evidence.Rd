@@ -15,7 +15,7 @@ frame has its taxa in rows if those are named, and otherwise in columns.}
 \item{model}{One model, or several to compare. Those named for a part hold in every row.}
 
 \item{error}{The standard error to reach, on the log scale. The default is 0.0025 for each taxon,
-from 0.0125 to 0.1.}
+from 0.05 to 0.1, or from 0.0125 if no parameter is sampled.}
 
 \item{seed}{A whole number. By default it is drawn from R's generator, so \code{\link[=set.seed]{set.seed()}} works.}
 

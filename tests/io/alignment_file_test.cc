@@ -167,6 +167,12 @@ TEST(Blocks, ObeysOnlyWhatAStarPutsInForce) {
   EXPECT_EQ(blocks.unused.size(), 2);
 }
 
+TEST(Blocks, APartMayBeABareColon) {
+  const Blocks blocks = Must(WithBlock("begin sets; charpartition p = a: 1-9, :; end;")).blocks;
+  ASSERT_EQ(blocks.partitions.size(), 1);
+  EXPECT_EQ(blocks.partitions[0].parts[0].sites.size(), 9);
+}
+
 TEST(Blocks, AFaultyDefinitionMattersOnlyIfItIsUsed) {
   const std::string block = "begin mrbayes; charset far = 5-12;";
   EXPECT_EQ(Must(WithBlock(block)).blocks.unused.size(), 1);

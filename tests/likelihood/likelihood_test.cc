@@ -156,7 +156,8 @@ std::vector<double> Tour(Case c, Simd simd, ThreadPool* pool) {
     c.tree.length[edge] = 0.05 + c.random.Uniform();
     const DirectedPartials::Motion motion{edge, c.tree.length[edge], 1.5};
     const Derivatives along = partials.AlongEdge(c.tree, transitions, kRate, motion);
-    const double at_edge = partials.AtEdge(c.tree, transitions, kRate, edge),
+    const double at_edge = partials.AtNode(c.tree, transitions, kRate,
+                                           c.tree.IsTip(edge) ? c.tree.parent[edge] : edge),
                  fresh = check(along, {&motion, 1});
     EXPECT_NEAR(at_edge, fresh, 1e-11 * std::abs(fresh));
 

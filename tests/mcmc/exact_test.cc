@@ -147,6 +147,33 @@ TEST_P(EachCase, EachMoveMeetsItAlone) {
   }
 }
 
+TEST(Exact, HopsMissItWithoutTheirOwnHastingsRatio) {
+  for (const char* name : {"uniform-binary-n6-k60", "kingman-binary-n6-k100"}) {
+    const Exact exact(name);
+    Ensemble ensemble(exact.model, 1);
+    WarmUp warm_up = WarmUp::Start(ensemble, 2, 4, 2000).value();
+    EXPECT_TRUE(warm_up.Finish(ensemble, [] { return false; }).ok());
+    warm_up.tuning.schedule = {};
+    for (const Phase phase : {Phase::kFrozen, Phase::kClimb}) {
+      Random random(1);
+      Hopper hopper;
+      Draws draws = ensemble.NoDraws(4);
+      std::vector<double> row;
+      const auto hop = [&](int chain, int64_t /*iteration*/, Posterior& posterior) {
+        const MoveContext context{posterior, random, warm_up.tuning.memory, phase};
+        for (int i = 0; i < 200; ++i)
+          hopper.Propose(context, random.Below(posterior.tree().num_nodes()));
+        posterior.FillRow(row);
+        draws.runs[chain].Append(posterior.tree(), row);
+      };
+      ensemble.Advance(warm_up.chains, warm_up.tuning, Phase::kFrozen, 0, 5000, hop);
+      EXPECT_EQ(exact.WorstError(draws) < 0.015 && exact.LengthError(draws) < 4,
+                phase == Phase::kFrozen)
+          << name;
+    }
+  }
+}
+
 TEST(Exact, EachMoveMissesItWithoutItsHastingsRatio) {
   for (const char* name : {"uniform-jc69-n6-k60", "kingman-binary-n5-k100"}) {
     const Exact exact(name);

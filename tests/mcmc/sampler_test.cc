@@ -100,6 +100,19 @@ TEST(Sampler, StopsSoonWhenItsTargetIsLowered) {
   EXPECT_TRUE(sampler.finished());
 }
 
+// With this many sites, whole trees all but replace sweeps.
+TEST(Sampler, WarmUpEndsWhenSweepsAreHardlyNeeded) {
+  const Scenario scenario{.prior = "kingman", .taxa = 16, .sites = 100'000, .rate = "0.05"};
+  for (uint64_t seed = 1; seed <= 3; ++seed) {
+    Model model = ModelOf(scenario);
+    Random random(seed);
+    Simulate(scenario, model, random);
+    Sampler sampler = Sampler::Start(model, {.seed = seed, .ess = 3000}, 1).value();
+    for (int step = 0; step < 100; ++step) sampler.Step();
+    EXPECT_TRUE(sampler.finished()) << seed;
+  }
+}
+
 TEST(WithoutData, AConstraintLeavesTheOtherTopologiesEquallyLikely) {
   Model model = WithoutData({.taxa = 6});
   model.constraints = {{1, 2}};

@@ -42,6 +42,34 @@ double LogDensity(const TreePrior& prior, const Tree& tree, std::span<const doub
   return prior.LogDensity(timeline, values);
 }
 
+TEST(TreePrior, SlopesAreThoseOfTheDensity) {
+  Random random(1);
+  const std::vector<double> tip_ages = {0, 0.1, 0.1, 0.3, 0.7, 0, 1.5, 0.2};
+  for (const auto& [kind, values] : std::vector<std::pair<TreePrior::Kind, std::vector<double>>>{
+           {kKingman, {}},
+           {kCoalescent, {1.7}},
+           {kGrowth, {1.7, 0.6}},
+           {kSkyline, {0.5, 3, 1.2}},
+           {kYule, {0.8}},
+           {kBirthDeath, {0.8, 0.6, 0.1}}}) {
+    const TreePrior prior{.kind = kind};
+    Timeline timeline;
+    timeline.Assign(
+        *DrawTree(prior, 8, random, values, kind < kYule ? tip_ages : std::vector<double>()));
+    std::vector<double> slopes;
+    prior.Slopes(timeline, values, slopes);
+    ASSERT_EQ(slopes.size(), 7);
+    for (size_t i = 0; i < slopes.size(); ++i) {
+      Timeline later = timeline;
+      later.mergers[i] += 1e-7;
+      EXPECT_NEAR(slopes[i],
+                  (prior.LogDensity(later, values) - prior.LogDensity(timeline, values)) / 1e-7,
+                  1e-4)
+          << prior.name() << i;
+    }
+  }
+}
+
 TEST(TopologyCounts, AreTheKnownOnes) {
   EXPECT_NEAR(std::exp(LogUnrootedTopologies(10)), 2027025, 1e-6);
   EXPECT_NEAR(std::exp(LogRootedTopologies(6)), 945, 1e-9);
