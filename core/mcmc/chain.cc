@@ -12,7 +12,7 @@ namespace coppice {
 namespace {
 
 constexpr int kParsimonySites = 1024;
-constexpr int kClockSteps = 3;
+constexpr int kClockSteps = 3, kGlides = 2;
 
 int TakeDue(double& due, double rate) {
   due += rate;
@@ -142,8 +142,8 @@ void Walker::UpdateNumbers(const MoveContext& given, Chain& chain, const Tuning&
       context.Adapt(step, move(context, step), 3);
   };
   if (target.dated()) UpdateTipAges(context);
-  const int glides = context.counts == nullptr ? 0 : target.relaxed() ? 2 : 1;
-  for (int i = 0; i < glides; ++i) glider_.Propose(context, tuning.usual_sd, chain.glide);
+  for (int i = 0; context.counts != nullptr && i < kGlides; ++i)
+    glider_.Propose(context, tuning.usual_sd, chain.glide);
   if (target.dated() && target.has_numbers()) walk(StretchTime, chain.steps[0]);
   if (target.relaxed() && target.sampled(model.rate)) walk(ShiftRates, chain.steps[1]);
   if (target.sampled(model.rate_sd)) walk(SpreadRates, chain.steps[2]);
@@ -151,7 +151,11 @@ void Walker::UpdateNumbers(const MoveContext& given, Chain& chain, const Tuning&
   std::span<double> steps = std::span(chain.steps).subspan(kClockSteps);
   for (size_t i = 0; i < arena_.blocks.size(); ++i) {
     const size_t size = arena_.blocks[i].dimension() + 2;
-    arena_.blocks[i].Update(context, tuning.shapes[i], steps.first(size));
+    // Long glides leave little to do for a block of the clock rate and the tree's size.
+    const bool glided = context.counts != nullptr &&
+                        arena_.blocks[i].parameters() == std::vector{model.rate} &&
+                        context.random.Uniform() < 0.85 * chain.glide.reach;
+    if (!glided) arena_.blocks[i].Update(context, tuning.shapes[i], steps.first(size));
     steps = steps.subspan(size);
   }
 }
