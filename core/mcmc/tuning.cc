@@ -16,7 +16,7 @@ constexpr double kLeastForNumbers = 0.08, kMostForNumbers = 1.5;
 // An accepted tree is worth more than a sweep, and far more where sweeps cannot cross.
 constexpr double kSweepsPerTree = 1.5;
 // It is worth less beside substitution parameters, as it ignores their pull on the lengths.
-constexpr double kSweepsPerTreeAmongNumbers = 0.45;
+constexpr double kSweepsPerTreeAmongNumbers = 0.3;
 // The work of keeping a draw, for each node.
 constexpr double kDrawWork = 150;
 
@@ -73,7 +73,7 @@ void Schedule::Tune(const Tallies& tallies, const Tally& probe, double sweeps_ma
   // parameters cost as much.
   const double accepted =
       0.8 + kDrawWork * num_nodes / work +
-      (among_numbers ? std::min(WorkOfOne(tallies[kNumbers]) / (3 * work), 2.0) : 0);
+      (among_numbers ? std::min(WorkOfOne(tallies[kNumbers]) / (3 * work), 1.0) : 0);
   sweeps = std::clamp(accepted / (acceptance * whole_trees + 1e-9),
                       std::min(1.0, 2 * (1 - covered)), 1.0);
   whole_trees = std::min(whole_trees * sweeps, accepted / (acceptance + 1e-9));

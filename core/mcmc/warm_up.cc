@@ -166,8 +166,15 @@ void WarmUp::TuneSchedule(Ensemble& ensemble) {
   const Tally probe{tallies[kWholeTree].tried - before.tried,
                     tallies[kWholeTree].accepted - before.accepted};
   tuning.schedule.Tune(tallies, probe, sweeps, ensemble.target());
-  if (ensemble.target().has_numbers() && verdict.min_ess > 0)
-    tuning.schedule.TuneNumbers(tallies, sweeps, verdict.tree_ess / verdict.parameter_ess);
+  // Under a clock this pays at once. Otherwise the stage after scouting misleads, by its poor
+  // shapes.
+  const int first_judged = kLastScoutingStage + (ensemble.target().dated() ? 1 : 2);
+  if (ensemble.target().has_numbers() && stage >= first_judged && verdict.min_ess > 0) {
+    // The least of many estimates falls well short of the draws, even if those are independent.
+    const double ample = 0.3 * static_cast<double>(length * std::ssize(chains));
+    tuning.schedule.TuneNumbers(tallies, sweeps,
+                                std::min(verdict.tree_ess, ample) / verdict.parameter_ess);
+  }
   if (scouting()) {
     tuning.schedule.hops = 0;
   } else if (tuning.schedule.hops == 0) {
