@@ -29,7 +29,9 @@ time_feature <- function(feature, size, cli = NULL, r = NULL, ...) {
   frame <- parent.frame(2)
   calls <- eval(substitute(alist(...), parent.frame()))
   peers <- calls[!names(calls) %in% c("cli", "r")]
-  run <- if (!is.null(cli)) run_coppice(cli, ".")
+  # `evidence` has no result when its time is up, in either front.
+  allowed <- if (identical(cli[1], "evidence")) c(0, 1, 3) else c(0, 3)
+  run <- if (!is.null(cli)) run_timed(built("core/cli/coppice"), cli, ".", allowed)
   in_r <- if (is.null(calls[["r"]])) NA else time_call(calls[["r"]], frame)
   seconds <- if (length(peers) > 0) vapply(peers, time_call, 0, frame) else c(none = NA)
   is_program <- vapply(peers, function(call) identical(call[[1]], quote(program)), TRUE)
@@ -39,7 +41,7 @@ time_feature <- function(feature, size, cli = NULL, r = NULL, ...) {
     feature, size,
     cli = run$cpu %or% NA, megabytes = run$megabytes %or% NA, R = in_r, peer = names(seconds),
     peer_seconds = unname(seconds), ratio = unname(seconds / ours),
-    note = if (identical(run$status, 3)) "not converged" else ""
+    note = if (isTRUE(run$status > 0)) "not converged" else ""
   )
 }
 
@@ -193,7 +195,8 @@ sampling_features <- function(size, bench) {
   for (model in c("JC", "HKY+G4")) {
     arguments <- c(list("dna.fasta", model = model, error = 0.05), shared)
     bench(paste("evidence:", model),
-      cli = c("evidence", as_words(arguments)), r = do.call(coppice::log_evidence, arguments)
+      cli = c("evidence", as_words(arguments)),
+      r = try(do.call(coppice::log_evidence, arguments), silent = TRUE)
     )
   }
 }
