@@ -35,7 +35,8 @@ struct Operands {
   class Message {
    public:
     HWY_INLINE Message(Shape shape, const Operand& operand)
-        : rows_(States(shape) * Categories(shape)), partial_(operand.partial) {}
+        : rows_(static_cast<ptrdiff_t>(States(shape)) * Categories(shape)),
+          partial_(operand.partial) {}
 
     HWY_INLINE void Seek(ptrdiff_t block, int lane) {
       at_ = partial_ + block * rows_ * kLanes + lane;

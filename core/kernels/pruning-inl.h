@@ -24,7 +24,7 @@ struct Pruning {
   // Gives use(row, lane, products) each tile of a b in one block.
   static HWY_INLINE void ForEachProduct(Shape shape, auto& a, auto& b, ptrdiff_t block,
                                         auto&& use) {
-    const ptrdiff_t rows = Sizes::States(shape) * Sizes::Categories(shape);
+    const ptrdiff_t states = Sizes::States(shape), rows = states * Sizes::Categories(shape);
     for (int lane = 0; lane < kLanes; lane += kWidth) {
       a.Seek(block, lane);
       b.Seek(block, lane);
@@ -85,7 +85,8 @@ struct Pruning {
   template <typename A, typename B>
   static HWY_NOINLINE void UpdateFrom(Shape shape, const Operand& left, const Operand& right,
                                       const double* matrix, int blocks, double* HWY_RESTRICT out) {
-    const ptrdiff_t size = Sizes::States(shape) * Sizes::Categories(shape) * kLanes;
+    const ptrdiff_t states = Sizes::States(shape),
+                    size = states * Sizes::Categories(shape) * kLanes;
     A a(shape, left);
     B b(shape, right);
     if (matrix == nullptr) {
