@@ -60,7 +60,7 @@ class Parser {
     return (next > ' ' && next != '[') || SkipSlowly(node);
   }
 
-  bool SkipSlowly(int node) {
+  [[gnu::noinline]] bool SkipSlowly(int node) {
     while (true) {
       while (IsBlank(Peek())) ++at_;
       if (Peek() != '[') return true;
@@ -107,7 +107,10 @@ class Parser {
     at_ = end - text_.data();
     const char next = Peek();
     const bool whole = next == ',' || next == ')' || next == '[' || next == '\0' || IsBlank(next);
-    if (error == std::errc() && whole && std::isfinite(length)) return true;
+    return (error == std::errc() && whole && std::isfinite(length)) || FailAtLength(node, start);
+  }
+
+  [[gnu::noinline]] bool FailAtLength(int node, size_t start) {
     const size_t stop = text_.find_first_of(",()[\n", start);
     const std::string_view label = parsed_.nodes[node].label;
     at_ = start;

@@ -30,7 +30,7 @@ class Statements {
 
   // False at the end of the file.
   absl::StatusOr<bool> Next() {
-    line_ += std::ranges::count(text_, '\n');
+    line_ = Line(text_.data() + text_.size());
     size_t end = CommandEnd(buffer_, at_);
     while (end == kNotFound && stream_) {
       buffer_.erase(0, std::exchange(at_, 0));
@@ -50,7 +50,12 @@ class Statements {
   std::string_view text() const { return text_; }
   bool closed() const { return closed_; }
   // The line of a place in text().
-  int64_t Line(const char* place) const { return line_ + std::count(text_.data(), place, '\n'); }
+  int64_t Line(const char* place) const {
+    const std::string_view before(text_.data(), place);
+    int64_t line = line_;
+    for (size_t at = before.find('\n'); at != kNotFound; at = before.find('\n', at + 1)) ++line;
+    return line;
+  }
 
  private:
   std::optional<TextStream> stream_;
@@ -60,6 +65,17 @@ class Statements {
   bool closed_ = false;
   int64_t line_ = 1;
 };
+
+// The value of up to five digits with no leading zero; else 0.
+size_t SmallNumber(std::string_view label) {
+  if (label.size() > 5 || label.starts_with('0')) return 0;
+  size_t number = 0;
+  for (const char digit : label) {
+    if (digit < '0' || digit > '9') return 0;
+    number = 10 * number + (digit - '0');
+  }
+  return number;
+}
 
 // The place of the "=" in "tree name [&lnP=-3] = (...)", or npos.
 size_t FindEquals(std::string_view text) {
@@ -146,6 +162,7 @@ class TreeReader::State {
     translation_.clear();
     translated_.clear();
     tips_.clear();
+    numbered_.clear();
     const std::vector<Word> words = Words(WithoutComments(table), ",");
     for (size_t at = 0; at < words.size(); ++at) {
       const std::string& key = words[at].text;
@@ -213,7 +230,17 @@ class TreeReader::State {
     // NOLINTNEXTLINE(bugprone-unchecked-optional-access): ChooseTaxa comes first.
     const absl::StatusOr<int> tip = index_->Match(name);
     if (!tip.ok()) return Fault(label.data(), "the tip ", tip.status().message());
+    if (const size_t number = SmallNumber(label); number > 0) {
+      if (number >= numbered_.size()) numbered_.resize(number + 1, kNone);
+      numbered_[number] = *tip;
+    }
     return tips_[ToAbsl(label)] = *tip;
+  }
+
+  // Samples name their tips by number, which is quicker to look up.
+  int KnownNumber(std::string_view label) const {
+    const size_t number = SmallNumber(label);
+    return number < numbered_.size() ? numbered_[number] : kNone;
   }
 
   // Sets each parsed node's number in the tree, which is kNone if all its tips are dropped, and
@@ -226,7 +253,10 @@ class TreeReader::State {
     seen_.assign(num_tips, 0);
     for (size_t at = nodes.size(); at-- > 1;) {
       if (nodes[at].is_tip) {
-        ASSIGN_OR_RETURN(const int tip, TipOf(nodes[at].label));
+        int tip = KnownNumber(nodes[at].label);
+        if (tip == kNone) {
+          ASSIGN_OR_RETURN(tip, TipOf(nodes[at].label));
+        }
         if (tip >= num_tips) continue;
         if (std::exchange(seen_[tip], 1) != 0) {
           return Fault(nodes[at].label.data(), Quoted(options_.taxa[tip]),
@@ -324,6 +354,7 @@ class TreeReader::State {
   absl::flat_hash_map<std::string, std::string> translation_;
   std::optional<TaxonIndex> index_;
   absl::flat_hash_map<std::string, int> tips_;  // By label as written.
+  std::vector<int> numbered_;                   // The same, by SmallNumber.
 
   // The tree in hand.
   std::string_view head_, newick_;

@@ -52,9 +52,11 @@ struct Spectrum {
 };
 
 struct MatrixJob {
+  int segments() const { return (columns + kLanes - 1) / kLanes; }
+
   double distance = 0;
   double* out = nullptr;
-  int segments = 0;
+  int columns = 0;  // Those after may be left unset.
 };
 
 // The loops for one shape.

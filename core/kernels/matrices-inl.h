@@ -35,8 +35,12 @@ struct Exponentials {
       for (ptrdiff_t k = 0; k < size * count; k += kWidth)
         Store(Expm1(Load(scratch + k)), scratch + k);
     }
-    for (int job = 0; job < count; ++job)
-      Combine<1>(shape, spectrum, scratch + job * size, 0, jobs[job].segments, jobs[job].out);
+    if constexpr (kStates > 4) {
+      CombineInFours(shape, spectrum, jobs, count, scratch);
+    } else {
+      for (int job = 0; job < count; ++job)
+        Combine<1>(shape, spectrum, scratch + job * size, 0, jobs[job]);
+    }
   }
 
   static void MatrixDerivatives(Shape shape, const Spectrum& spectrum, const MatrixJob& job,
@@ -50,47 +54,80 @@ struct Exponentials {
       Store(slope, scratch + padded + k);
       Store(hn::Mul(slope, paced), scratch + 2 * padded + k);
     }
-    Combine<3>(shape, spectrum, scratch, padded, job.segments, job.out);
+    Combine<3>(shape, spectrum, scratch, padded, job);
   }
 
   // Sums the projectors. The weights of each order are `padded` apart.
   template <int kOrders>
   static HWY_INLINE void Combine(Shape shape, const Spectrum& spectrum, const double* weights,
-                                 ptrdiff_t padded, int segments, double* HWY_RESTRICT out) {
+                                 ptrdiff_t padded, const MatrixJob& job) {
+    const ptrdiff_t size = Sizes::States(shape) * kLanes, terms = kStates == 2 ? 1 : spectrum.terms;
+    const ptrdiff_t order_stride = job.segments() * size * Sizes::Categories(shape);
+    for (ptrdiff_t category = 0; category < Sizes::Categories(shape); ++category) {
+      double* out[kOrders];
+      for (int order = 0; order < kOrders; ++order)
+        out[order] = job.out + order * order_stride + category * size;
+      Sum<kOrders, 1, kTile>(shape, spectrum, weights + category * terms, padded, job.columns, out);
+    }
+  }
+
+  // Many states have more projectors than the cache holds, so four matrices share each load.
+  static void CombineInFours(Shape shape, const Spectrum& spectrum, const MatrixJob* jobs,
+                             int count, const double* weights) {
+    const ptrdiff_t categories = Sizes::Categories(shape), terms = spectrum.terms;
+    for (ptrdiff_t first = 0; first < count * categories;) {
+      const int columns = jobs[first / categories].columns;
+      double* out[4] = {};
+      int alike = 0;
+      for (ptrdiff_t i = first;
+           alike < 4 && i < count * categories && jobs[i / categories].columns == columns; ++i)
+        out[alike++] = jobs[i / categories].out + i % categories * kStates * kLanes;
+      if (alike == 4) {
+        Sum<4, 4, 2>(shape, spectrum, weights + first * terms, terms, columns, out);
+      } else {
+        Sum<1, 1, kTile>(shape, spectrum, weights + first * terms, terms, columns, out);
+      }
+      first += alike == 4 ? 4 : 1;
+    }
+  }
+
+  // kSums sums of the projectors, whose weights are `stride` apart, kRows rows at a time. The first
+  // kProbabilities start from the identity, and the rest are derivatives.
+  template <int kSums, int kProbabilities, int kRows>
+  static HWY_INLINE void Sum(Shape shape, const Spectrum& spectrum, const double* weights,
+                             ptrdiff_t stride, ptrdiff_t columns, double* const* out) {
     const ptrdiff_t states = Sizes::States(shape), terms = kStates == 2 ? 1 : spectrum.terms;
-    const ptrdiff_t order_stride = segments * states * Sizes::Categories(shape) * kLanes;
-    for (ptrdiff_t segment = 0; segment < segments; ++segment) {
-      for (ptrdiff_t state = 0; state < states; state += kTile) {
+    const double *identity = spectrum.identity, *projectors = spectrum.projectors;
+    for (ptrdiff_t segment = 0; segment * kLanes < columns; ++segment) {
+      const ptrdiff_t lanes = std::min<ptrdiff_t>(kLanes, columns - segment * kLanes);
+      for (ptrdiff_t state = 0; state < states; state += kRows) {
         const ptrdiff_t row = segment * states + state;
-        for (ptrdiff_t category = 0; category < Sizes::Categories(shape); ++category) {
-          for (int lane = 0; lane < kLanes; lane += kWidth) {
-            V sums[kOrders][kTile];
+        for (ptrdiff_t lane = 0; lane < lanes; lane += kWidth) {
+          V sums[kSums][kRows];
+          COPPICE_UNROLL
+          for (ptrdiff_t i = 0; i < kRows; ++i) {
             COPPICE_UNROLL
-            for (ptrdiff_t i = 0; i < kTile; ++i) {
-              sums[0][i] = Load(spectrum.identity + (row + i) * kLanes + lane);
-              if constexpr (kOrders == 3) sums[1][i] = sums[2][i] = All(0);
-            }
-            for (ptrdiff_t k = 0; k < terms; ++k) {
-              COPPICE_UNROLL
-              for (ptrdiff_t i = 0; i < kTile; ++i) {
-                const V projector =
-                    Load(spectrum.projectors + ((row + i) * terms + k) * kLanes + lane);
-                COPPICE_UNROLL
-                for (int order = 0; order < kOrders; ++order) {
-                  sums[order][i] = Fma(All(weights[order * padded + category * terms + k]),
-                                       projector, sums[order][i]);
-                }
-              }
-            }
-            double* to =
-                out + ((segment * Sizes::Categories(shape) + category) * states + state) * kLanes +
-                lane;
+            for (int sum = 0; sum < kSums; ++sum)
+              sums[sum][i] =
+                  sum < kProbabilities ? Load(identity + (row + i) * kLanes + lane) : All(0);
+          }
+          for (ptrdiff_t k = 0; k < terms; ++k) {
             COPPICE_UNROLL
-            for (ptrdiff_t i = 0; i < kTile; ++i) {
-              sums[0][i] = hn::ZeroIfNegative(sums[0][i]);
+            for (ptrdiff_t i = 0; i < kRows; ++i) {
+              const V projector = Load(projectors + ((row + i) * terms + k) * kLanes + lane);
               COPPICE_UNROLL
-              for (int order = 0; order < kOrders; ++order)
-                Store(sums[order][i], to + order * order_stride + i * kLanes);
+              for (int sum = 0; sum < kSums; ++sum)
+                sums[sum][i] = Fma(All(weights[sum * stride + k]), projector, sums[sum][i]);
+            }
+          }
+          const ptrdiff_t at =
+              (segment * Sizes::Categories(shape) * states + state) * kLanes + lane;
+          COPPICE_UNROLL
+          for (int sum = 0; sum < kSums; ++sum) {
+            COPPICE_UNROLL
+            for (ptrdiff_t i = 0; i < kRows; ++i) {
+              Store(sum < kProbabilities ? hn::ZeroIfNegative(sums[sum][i]) : sums[sum][i],
+                    out[sum] + at + i * kLanes);
             }
           }
         }

@@ -129,10 +129,11 @@ struct Pruning {
     }
   }
 
-  template <int kOrders, typename Far>
+  template <typename Far>
   static HWY_NOINLINE void EdgeTo(Shape shape, const double* weights, const double* near,
                                   const Operand& operand, int blocks,
                                   SiteValues& HWY_RESTRICT sites) {
+    constexpr int kOrders = 3;
     const ptrdiff_t states = Sizes::States(shape), rows = states * Sizes::Categories(shape);
     Far far(shape, operand);
     for (ptrdiff_t block = 0; block < blocks; ++block) {
@@ -162,12 +163,10 @@ struct Pruning {
     }
   }
 
-  template <int kOrders>
   static void Edge(Shape shape, const double* weights, const double* near, const Operand& far,
                    int blocks, SiteValues& sites) {
-    (far.codes != nullptr
-         ? EdgeTo<kOrders, Tip<kOrders>>
-         : EdgeTo<kOrders, Inner<kOrders>>)(shape, weights, near, far, blocks, sites);
+    (far.codes != nullptr ? EdgeTo<Tip<3>> : EdgeTo<Inner<3>>)(shape, weights, near, far, blocks,
+                                                               sites);
   }
 
   // x *= y, by the product rule.

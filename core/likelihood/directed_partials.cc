@@ -44,14 +44,19 @@ void DirectedPartials::EverythingChanges() {
   matrices_.Forget();
 }
 
+void DirectedPartials::SitesChange() {
+  plan_.Divide();
+  matrices_.Divide();
+  EverythingChanges();
+}
+
 Plan::Input DirectedPartials::Arriving(const Tree& tree, Transitions& transitions, double rate,
                                        int node, int edge) {
   const int far = FarEnd(tree, node, edge);
   if (far == kNone) return matrices_.RootInput(transitions);
   const double distance = Distance(tree, edge, rate);
   if (!tree.IsTip(far)) return {.partial = partials_[far], .distance = distance};
-  return {
-      .tip = far, .matrix = matrices_.Of(transitions, edge, distance, false), .distance = distance};
+  return matrices_.TipInput(transitions, far, distance);
 }
 
 Plan::Input DirectedPartials::Leaving(const Tree& tree, Transitions& transitions, double rate,

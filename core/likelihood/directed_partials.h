@@ -30,6 +30,11 @@ class DirectedPartials {
   void EdgeChanges(const Tree& tree, int edge);
   void NeighboursChange(const Tree& tree, int node);
   void EverythingChanges();
+  // Call once the sites have been regrouped.
+  void SitesChange();
+
+  // From then on, using either loses the partials of the other.
+  void ShareMemory(const DirectedPartials& other) { plan_.ShareMemory(other.plan_); }
 
   double AtNode(const Tree& tree, Transitions& transitions, double rate, int node);
   // Derivatives of the log-likelihood as one edge changes, or each of the edges at a node.

@@ -39,11 +39,10 @@ double WholeLikelihood::Evaluate(const Tree& tree, Transitions& transitions, dou
   int slots = 0;
   for (int node = tree.FirstPostorder(); node != tree.root; node = tree.NextPostorder(node)) {
     Plan::Input input{.distance = Distance(tree, node, rate)};
-    const double* matrix = matrices_.Of(transitions, node, input.distance, false);
     if (tree.IsTip(node)) {
-      input.tip = node;
-      input.matrix = matrix;
+      input = matrices_.TipInput(transitions, node, input.distance);
     } else {
+      const double* matrix = matrices_.Of(transitions, node, input.distance, false);
       if (free_slots_.empty()) free_slots_.push_back(slots++);
       input.partial.slot = free_slots_.back();
       free_slots_.pop_back();

@@ -19,22 +19,26 @@ constexpr int64_t kWorkWorthThreads = 200'000;
 // Runs the plan on one range of blocks.
 class Plan::Chunk {
  public:
-  Chunk(Plan& plan, int index, int worker)
+  Chunk(Plan& plan, const Range& range, int worker)
       : plan_(plan),
         transitions_(*plan.transitions_),
         kernels_(transitions_.kernels()),
-        first_block_(index * plan.chunk_blocks_),
+        first_block_(range.first_block),
         first_(static_cast<size_t>(first_block_) * kLanes),
-        blocks_(std::min(plan.chunk_blocks_, plan.sites_.blocks - first_block_)),
-        homes_{
-            plan.scratch_[worker].data(),
-            plan.kept_.data() + static_cast<size_t>(index) * plan.kept_slots_ * plan.slot_size_} {}
+        blocks_(range.blocks),
+        group_(range.group),
+        slot_size_(blocks_ * (plan.block_entries_ + kLanes)),
+        homes_{plan.scratch_[worker].data(),
+               plan.kept_->data() +
+                   first_block_ * (plan.block_entries_ + kLanes) * plan.kept_slots_} {}
 
   Sums Run(int orders, std::span<double> by_pattern) {
     const Shape shape = transitions_.shape();
     for (const Update& update : plan_.updates_) {
-      kernels_.update(shape, OperandOf(update.a), OperandOf(update.b), update.matrix, blocks_,
-                      Entries(update.out));
+      kernels_.update(
+          shape, OperandOf(update.a), OperandOf(update.b),
+          update.matrix == nullptr ? nullptr : update.matrix + group_ * plan_.matrix_size_, blocks_,
+          Entries(update.out));
       if (!update.out.scaled) continue;
       SumExponents({&update.a, &update.b}, Exponents(update.out));
       if (update.rescale)
@@ -80,15 +84,17 @@ class Plan::Chunk {
 
  private:
   double* Entries(const Partial& partial) const {
-    return homes_[partial.kept ? 1 : 0] + partial.slot * plan_.slot_size_;
+    return homes_[partial.kept ? 1 : 0] + partial.slot * slot_size_;
   }
-  double* Exponents(const Partial& partial) const { return Entries(partial) + plan_.entries_; }
+  double* Exponents(const Partial& partial) const {
+    return Entries(partial) + blocks_ * plan_.block_entries_;
+  }
 
   Operand OperandOf(const Input& input) const {
-    if (input.tip < 0)
-      return {Entries(input.partial), nullptr, 0, input.matrix, input.order_stride};
+    const double* matrix = input.matrix + group_ * input.group_stride;
+    if (input.tip < 0) return {Entries(input.partial), nullptr, 0, matrix, input.order_stride};
     const SiteBlocks& sites = plan_.sites_;
-    return {nullptr, sites.Codes(input.tip) + first_, sites.num_codes[input.tip], input.matrix,
+    return {nullptr, sites.Codes(input.tip) + first_, sites.num_codes[input.tip], matrix,
             input.order_stride};
   }
 
@@ -128,27 +134,42 @@ class Plan::Chunk {
   int first_block_;
   size_t first_;
   int blocks_;
+  size_t group_, slot_size_;
   std::array<double*, 2> homes_;
 };
 
 Plan::Plan(const SiteBlocks& sites, Shape shape, int kept_slots, ThreadPool* pool)
     : sites_(sites),
       pool_(pool),
-      chunk_blocks_(std::min(
-          sites.blocks, std::clamp(128 / (shape.states * shape.categories), 8, kMaxChunkBlocks))),
-      chunks_((sites.blocks + chunk_blocks_ - 1) / chunk_blocks_),
+      chunk_blocks_(std::clamp(128 / (shape.states * shape.categories), 8, kMaxChunkBlocks)),
       kept_slots_(kept_slots),
-      entries_(static_cast<size_t>(chunk_blocks_) * kLanes * shape.states * shape.categories),
-      slot_size_(entries_ + static_cast<size_t>(chunk_blocks_) * kLanes),
-      ends_run_(sites.blocks),
-      kept_(slot_size_ * chunks_ * kept_slots),
-      scratch_(pool == nullptr ? 1 : pool->threads()),
-      chunk_sums_(chunks_) {
-  for (int block = 0; block < sites.blocks; ++block) {
-    const double* weights = &sites.weights[static_cast<size_t>(block) * kLanes];
-    const bool last = block + 1 == sites.blocks || (block + 1) % chunk_blocks_ == 0;
-    ends_run_[block] = last || !std::equal(weights, weights + kLanes, weights + kLanes) ? 1 : 0;
+      block_entries_(static_cast<size_t>(kLanes) * shape.states * shape.categories),
+      matrix_size_(block_entries_ * ((shape.states + kLanes - 1) / kLanes)),
+      scratch_(pool == nullptr ? 1 : pool->threads()) {
+  Divide();
+}
+
+void Plan::Divide() {
+  chunks_.clear();
+  slowest_ = 1;
+  for (int group = 0; group < sites_.groups.size(); ++group) {
+    const auto [first, blocks, rate] = sites_.groups[group];
+    slowest_ = std::min(slowest_, rate);
+    for (int done = 0; done < blocks; done += chunk_blocks_)
+      chunks_.push_back({first + done, std::min(chunk_blocks_, blocks - done), group});
   }
+  chunk_sums_.resize(chunks_.size());
+  ends_run_.clear();
+  for (const Range& chunk : chunks_) {
+    const double* weights = &sites_.weights[static_cast<size_t>(chunk.first_block) * kLanes];
+    for (int left = chunk.blocks - 1; left >= 0; --left, weights += kLanes)
+      ends_run_.push_back(
+          left == 0 || !std::equal(weights, weights + kLanes, weights + kLanes) ? 1 : 0);
+  }
+  const size_t size = sites_.blocks * (block_entries_ + kLanes) * kept_slots_;
+  if (size <= kept_->size()) return;
+  *kept_ = AlignedVector<double>();  // Growing it would copy, and so touch, every page.
+  kept_->resize(size);
 }
 
 void Plan::Start(Transitions& transitions) {
@@ -164,7 +185,7 @@ int Plan::Cost(const Input& input) const {
 
 void Plan::AddUpdate(const Input& a, const Input& b, const double* matrix, Partial& out) {
   out.bits_lost = a.partial.bits_lost + b.partial.bits_lost +
-                  transitions_->BitsLost(std::max(a.distance, b.distance));
+                  transitions_->BitsLost(slowest_ * std::max(a.distance, b.distance));
   const bool rescale = out.bits_lost > kRescaleBits;
   if (rescale) out.bits_lost = 0;
   out.scaled = rescale || a.partial.scaled || b.partial.scaled;
@@ -189,21 +210,24 @@ Plan::Sums Plan::Run(int orders, std::span<double> by_pattern) {
       at_edge_ ? Cost(junction_[1]) : Cost(junction_[0]) + Cost(junction_[1]) + Cost(junction_[2]);
   const int64_t work =
       static_cast<int64_t>(cost_per_block_ + orders * junction_cost + 16) * sites_.blocks;
-  work_ +=
-      work + kCallCost * static_cast<int64_t>(2 * updates_.size() + (at_edge_ ? 2 : 5) + orders);
-  for (AlignedVector<double>& scratch : scratch_) scratch.resize(scratch_slots_ * slot_size_);
+  const int chunks = static_cast<int>(chunks_.size());
+  work_ += work + kCallCost *
+                      static_cast<int64_t>(2 * updates_.size() + (at_edge_ ? 2 : 5) + orders) *
+                      (1 + std::ssize(sites_.groups)) / 2;
+  for (AlignedVector<double>& scratch : scratch_)
+    scratch.resize(scratch_slots_ * (block_entries_ + kLanes) * chunk_blocks_);
   const auto run = [&](int chunk, int worker) {
-    chunk_sums_[chunk] = Chunk(*this, chunk, worker).Run(orders, by_pattern);
+    chunk_sums_[chunk] = Chunk(*this, chunks_[chunk], worker).Run(orders, by_pattern);
   };
   if (pool_ != nullptr && work > kWorkWorthThreads) {
     // A worker keeps the same share from call to call, and so finds it in its own cache.
     const int shares = pool_->threads();
     pool_->For(shares, [&](int share, int worker) {
-      for (int chunk = chunks_ * share / shares; chunk < chunks_ * (share + 1) / shares; ++chunk)
+      for (int chunk = chunks * share / shares; chunk < chunks * (share + 1) / shares; ++chunk)
         run(chunk, worker);
     });
   } else {
-    for (int chunk = 0; chunk < chunks_; ++chunk) run(chunk, 0);
+    for (int chunk = 0; chunk < chunks; ++chunk) run(chunk, 0);
   }
   Sums total;
   for (const Sums& sums : chunk_sums_) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -33,12 +34,17 @@ class Plan {
     int tip = -1;
     Partial partial;
     const double* matrix = nullptr;
-    int order_stride = 0;
+    int order_stride = 0, group_stride = 0;  // From one matrix to that of the next order or group.
     double distance = 0;
   };
 
   // `pool`, which may be null, shares out the chunks of a long plan.
   Plan(const SiteBlocks& sites, Shape shape, int kept_slots, ThreadPool* pool);
+
+  // Call when the sites have been regrouped. The kept partials are lost.
+  void Divide();
+
+  void ShareMemory(const Plan& other) { kept_ = other.kept_; }
 
   void Start(Transitions& transitions);
   // out = matrix (a b), or without a matrix a b, from tips and messages. `out` comes with its slot.
@@ -48,7 +54,7 @@ class Plan {
 
   // At a node of tips and messages. If given, `by_pattern` receives each pattern's log-likelihood.
   double LogLikelihood(std::span<double> by_pattern = {});
-  // The junction's matrices must come with derivatives.
+  // At an edge or a node. The junction's matrices must come with derivatives.
   Derivatives LogDerivatives();
 
   // Counted in vector operations, roughly. Tuning reads this, never a clock.
@@ -65,6 +71,9 @@ class Plan {
     double value = 0;
     Derivatives derivatives;
   };
+  struct Range {
+    int first_block = 0, blocks = 0, group = 0;
+  };
   class Chunk;
 
   Sums Run(int orders, std::span<double> by_pattern);
@@ -73,10 +82,12 @@ class Plan {
   const SiteBlocks& sites_;
   ThreadPool* pool_;
   Transitions* transitions_ = nullptr;
-  int chunk_blocks_, chunks_, kept_slots_;
-  size_t entries_, slot_size_;  // Of one chunk of one partial, without and with its exponents.
+  int chunk_blocks_, kept_slots_;
+  size_t block_entries_, matrix_size_;  // Of one block of a partial, and of an inner edge's matrix.
+  std::vector<Range> chunks_;
+  double slowest_ = 1;  // Of the groups' rates.
   std::vector<uint8_t> ends_run_;
-  AlignedVector<double> kept_;
+  std::shared_ptr<AlignedVector<double>> kept_ = std::make_shared<AlignedVector<double>>();
   std::vector<AlignedVector<double>> scratch_;  // By worker.
   int scratch_slots_ = 0;
 

@@ -30,6 +30,7 @@ SiteBlocks::SiteBlocks(const Patterns& patterns, bool ascertainment)
   blocks = std::max(1, (static_cast<int>(origin.size()) + kLanes - 1) / kLanes);
   origin.resize(static_cast<size_t>(blocks) * kLanes, -1);
 
+  groups = {{.blocks = blocks}};
   weights.assign(origin.size(), 0);
   constant.assign(origin.size(), AllStates(num_states));
   codes.assign((num_tips + 1) * origin.size(), 0);
@@ -44,6 +45,32 @@ SiteBlocks::SiteBlocks(const Patterns& patterns, bool ascertainment)
       constant[lane] &= code_sets[code];
     }
     if (observed) num_sites += weights[lane] = patterns.weights[origin[lane]];
+  }
+}
+
+void SiteBlocks::Regroup(const SiteBlocks& all, std::span<const std::vector<Share>> shares,
+                         std::span<const double> rates) {
+  groups.clear();
+  weights.clear();
+  std::vector<int> lanes;
+  for (size_t i = 0; i < shares.size(); ++i) {
+    if (shares[i].empty()) continue;
+    const int size = (static_cast<int>(shares[i].size()) + kLanes - 1) / kLanes;
+    groups.push_back({static_cast<int>(lanes.size() / kLanes), size, rates[i]});
+    for (const auto& [lane, weight] : shares[i]) {
+      lanes.push_back(lane);
+      weights.push_back(weight);
+    }
+    // The padding repeats a pattern that is possible at this rate.
+    lanes.resize((groups.back().first_block + size) * size_t{kLanes}, shares[i].back().lane);
+    weights.resize(lanes.size(), 0);
+  }
+  blocks = static_cast<int>(lanes.size() / kLanes);
+  codes.resize((num_tips + 1) * lanes.size());
+  int32_t* code = codes.data();
+  for (int tip = 0; tip <= num_tips; ++tip) {
+    const int32_t* from = all.Codes(tip);
+    for (const int lane : lanes) *code++ = from[lane];
   }
 }
 

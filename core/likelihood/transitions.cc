@@ -6,15 +6,6 @@
 #include <utility>
 
 namespace coppice {
-namespace {
-
-double SumOver(StateSet set, const double* values) {
-  double sum = 0;
-  for (; set != 0; set &= set - 1) sum += values[std::countr_zero(set)];
-  return sum;
-}
-
-}  // namespace
 
 void Transitions::Assign(Process process, const SiteBlocks& sites, Simd simd) {
   process_ = std::move(process);
@@ -89,12 +80,12 @@ void Transitions::Spread(const double* row, int segments, size_t stride, double*
 }
 
 void Transitions::FillPlainly(const MatrixJob& job, bool transpose, int orders, double pace) const {
-  const auto [distance, out, segments] = job;
+  const int segments = job.segments();
   const size_t states = shape_.states, stride = static_cast<size_t>(rows()) * kLanes;
   std::vector<double> matrix(states * states), next(matrix.size()), row(states);
   for (size_t category = 0; category < shape_.categories; ++category) {
     const double rate = process_.category_rates[category];
-    TransitionMatrix(process_, distance * rate, matrix);
+    TransitionMatrix(process_, job.distance * rate, matrix);
     for (size_t order = 0; order < orders; ++order) {
       if (order > 0) {  // Each derivative is Q times the one before.
         std::ranges::fill(next, 0);
@@ -111,7 +102,7 @@ void Transitions::FillPlainly(const MatrixJob& job, bool transpose, int orders, 
         for (size_t j = 0; j < states; ++j)
           row[j] = matrix[transpose ? j * states + i : i * states + j];
         Spread(row.data(), segments, stride,
-               out + order * segments * stride + (category * states + i) * kLanes);
+               job.out + order * segments * stride + (category * states + i) * kLanes);
       }
     }
   }

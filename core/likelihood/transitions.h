@@ -13,6 +13,13 @@
 
 namespace coppice {
 
+// The sum of a value for each state in a set.
+inline double SumOver(StateSet set, const double* values) {
+  double sum = 0;
+  for (; set != 0; set &= set - 1) sum += values[std::countr_zero(set)];
+  return sum;
+}
+
 // A Process in the form that the kernels take, for the codes of some sites.
 //
 // A reversible process uses P in both directions and weights the states by the root's distribution

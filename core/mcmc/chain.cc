@@ -12,6 +12,8 @@ namespace coppice {
 namespace {
 
 constexpr int kParsimonySites = 1024;
+// Drawn rates can hold a long edge in place, so this share of turns always sums over the rates.
+constexpr double kSweepsOverAllRates = 0.125;
 constexpr int kClockSteps = 3, kGlides = 2;
 
 int TakeDue(double& due, double rate) {
@@ -59,8 +61,8 @@ double Walker::Bytes(const Model& model) {
     const double rows =
         part.patterns.num_states * std::max(part.substitution.spec().gamma_categories, 1);
     bytes += 8 * taxa *
-             ((rows + 1) * (part.patterns.size() + kLanes) +
-              4 * rows * (part.patterns.num_states + kLanes));
+             ((rows + 2) * (part.patterns.size() + kLanes) +
+              8 * rows * (part.patterns.num_states + kLanes));
   }
   return bytes;
 }
@@ -92,7 +94,7 @@ void Walker::Iterate(Chain& chain, const Tuning& tuning, Phase phase) {
       phase == Phase::kAdapt && Learnable(arena_.target) ? &chain.near_misses : nullptr,
       tuning.counts.empty() ? nullptr : &tuning.counts};
   const bool sweep = TakeDue(chain.due[kSweep], tuning.schedule.sweeps) > 0;
-  if (sweep) SweepAndMoveSubtrees(context, chain, tuning.schedule);
+  if (sweep) SweepInTurn(context, chain, tuning.schedule);
   // Whole trees stand in for a sweep, but not for moves on the parameters.
   if (sweep || arena_.target.has_numbers()) {
     Repeat(chain, kNumbers, tuning.schedule.numbers, [&] {
@@ -107,26 +109,37 @@ void Walker::Iterate(Chain& chain, const Tuning& tuning, Phase phase) {
   }
 }
 
-// A subtree moves when the sweep is at it, as the partials then point its way.
-void Walker::SweepAndMoveSubtrees(const MoveContext& context, Chain& chain,
-                                  const Schedule& schedule) {
-  log_proposal_ = kNaN;
+void Walker::SweepInTurn(const MoveContext& context, Chain& chain, const Schedule& schedule) {
   const auto own_work = [&] {
     return static_cast<double>(posterior_.work()) - chain.tallies[kRegraft].work -
            chain.tallies[kHop].work;
   };
-  const double start = own_work(), nodes = context.tree().num_nodes();
+  const double start = own_work();
+  if (schedule.given_rates > 0 && posterior_.CanDrawSiteRates() &&
+      chain.random.Uniform() > kSweepsOverAllRates) {
+    posterior_.GivenSiteRates(chain.random, [&] {
+      for (int i = 0; i < schedule.given_rates; ++i) SweepAndMoveSubtrees(context, chain, schedule);
+    });
+  } else {
+    SweepAndMoveSubtrees(context, chain, schedule);
+  }
+  if (context.tree().rooted && !context.tree().dated() && schedule.interchanges) {
+    for (int i = 0; i < 4; ++i) MoveRoot(context);
+  }
+  chain.tallies[kSweep].work += own_work() - start;
+  log_proposal_ = kNaN;
+}
+
+// A subtree moves when the sweep is at it, as the partials then point its way.
+void Walker::SweepAndMoveSubtrees(const MoveContext& context, Chain& chain,
+                                  const Schedule& schedule) {
+  const double nodes = context.tree().num_nodes();
   Sweep(context, schedule.interchanges, chain.tallies[kSweep], [&](int node) {
     Repeat(chain, kRegraft, schedule.regrafts / nodes,
            [&] { return regrafter_.Propose(context, node); });
     Repeat(chain, kHop, schedule.hops / nodes, [&] { return hopper_.Propose(context, node); });
   });
   ++chain.sweeps_made;
-
-  if (context.tree().rooted && !context.tree().dated() && schedule.interchanges) {
-    for (int i = 0; i < 4; ++i) MoveRoot(context);
-  }
-  chain.tallies[kSweep].work += own_work() - start;
 }
 
 void Walker::UpdateNumbers(const MoveContext& given, Chain& chain, const Tuning& tuning) {
@@ -150,10 +163,9 @@ void Walker::UpdateNumbers(const MoveContext& given, Chain& chain, const Tuning&
 
   std::span<double> steps = std::span(chain.steps).subspan(kClockSteps);
   for (size_t i = 0; i < arena_.blocks.size(); ++i) {
-    const size_t size = arena_.blocks[i].dimension() + 2;
+    const size_t size = arena_.blocks[i].num_steps();
     // Long glides leave little to do for a block of the clock rate and the tree's size.
-    const bool glided = context.counts != nullptr &&
-                        arena_.blocks[i].parameters() == std::vector{model.rate} &&
+    const bool glided = context.counts != nullptr && arena_.blocks[i].only_clock() &&
                         context.random.Uniform() < 0.85 * chain.glide.reach;
     if (!glided) arena_.blocks[i].Update(context, tuning.shapes[i], steps.first(size));
     steps = steps.subspan(size);

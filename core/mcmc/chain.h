@@ -59,6 +59,7 @@ class Walker {
  private:
   // Makes a move as often as it is due, and keeps its tally.
   void Repeat(Chain& chain, MoveKind kind, double rate, absl::FunctionRef<bool()> move);
+  void SweepInTurn(const MoveContext& context, Chain& chain, const Schedule& schedule);
   void SweepAndMoveSubtrees(const MoveContext& context, Chain& chain, const Schedule& schedule);
   void UpdateNumbers(const MoveContext& context, Chain& chain, const Tuning& tuning);
   void ProposeWholeTrees(const MoveContext& context, const TreeDistribution& trees, int count,

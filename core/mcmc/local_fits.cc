@@ -12,18 +12,12 @@ constexpr int kDrawsPerDimension = 40;
 // One draw in this many is read, up to the most.
 constexpr int kReadingStride = 4, kMostReadings = 200;
 
-int CountOf(std::span<const RunDraws> draws) {
-  int count = 0;
-  for (const RunDraws& run : draws) count += run.size();
-  return count;
-}
-
 }  // namespace
 
 void FitShapesLocally(Ensemble& ensemble, const Chain& chain, std::span<const RunDraws> draws,
                       bool settled, Tuning& tuning) {
   const std::vector<ParameterBlock>& blocks = ensemble.arena().blocks;
-  const int count = CountOf(draws);
+  const int64_t count = CountOf(draws);
   // A clock's rate and size vary far more from tree to tree than within one.
   const int fewest = ensemble.target().dated() ? 3 : 2;
   std::vector<size_t> chosen;
@@ -31,7 +25,7 @@ void FitShapesLocally(Ensemble& ensemble, const Chain& chain, std::span<const Ru
     // A fit takes dimension^2 / 2 likelihoods, and must not cost more than the draws did.
     const int dimension = blocks[i].dimension();
     if (dimension >= fewest && dimension <= count &&
-        (!settled || count < kDrawsPerDimension * dimension))
+        (!settled || count < int64_t{kDrawsPerDimension} * dimension))
       chosen.push_back(i);
   }
   if (chosen.empty()) return;
@@ -48,7 +42,7 @@ void FitShapesLocally(Ensemble& ensemble, const Chain& chain, std::span<const Ru
 void LearnCounts(Ensemble& ensemble, std::span<const RunDraws> draws, Tuning& tuning) {
   const Target& target = ensemble.target();
   if (!target.dated() || !target.has_numbers() || target.model().num_taxa < 3) return;
-  const int stride = std::max(kReadingStride, 1 + CountOf(draws) / kMostReadings);
+  const int stride = std::max(kReadingStride, 1 + static_cast<int>(CountOf(draws) / kMostReadings));
   std::vector<State> states;
   for (const RunDraws& run : draws) {
     for (int draw = run.size() - 1; draw >= 0; draw -= stride) {

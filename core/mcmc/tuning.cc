@@ -20,20 +20,38 @@ constexpr double kSweepsPerTreeAmongNumbers = 0.3;
 // The work of keeping a draw, for each node.
 constexpr double kDrawWork = 150;
 
+// With fewer taxa, sites share their patterns, and would need every category anyway.
+constexpr int kFewestTaxaForDrawnRates = 17;
+constexpr double kMostPull = 2.5;
+
 double WorkOfOne(const Tally& tally) {
   return tally.work / std::max(tally.tried - tally.impossible, 1.0);
 }
 
 int Stride(const Target& target, std::span<const RunDraws> draws) {
-  int64_t count = 0;
-  for (const RunDraws& run : draws) count += run.size();
-  return static_cast<int>(1 + count * 2 * target.model().num_taxa / kTrainingNodes);
+  return static_cast<int>(1 + CountOf(draws) * 2 * target.model().num_taxa / kTrainingNodes);
 }
 
 }  // namespace
 
 bool Learnable(const Target& target) {
   return !target.relaxed() && !target.polytomies() && target.model().num_taxa > 2;
+}
+
+// Drawn rates favour the tree that they were drawn on. The log odds of that grow with the changes
+// on the edge in question, and shrink with the changes at a site, which tell its rate.
+bool SuitsDrawnRates(const Target& target, const CladeMemory& memory, const State& state) {
+  if (target.model().num_taxa < kFewestTaxaForDrawnRates || memory.longest_in_doubt() == 0)
+    return false;
+  double pull = 0;
+  for (int part = 0; part < target.model().parts.size(); ++part) {
+    if (!DrawnRates::Suits(target.BuildProcess(state.values, part), target.sites(part))) continue;
+    const double rate = target.PartRate(state.values, part);
+    pull += target.sites(part).num_sites * rate * memory.longest_in_doubt() /
+            (1 + rate * state.tree.TotalLength());
+  }
+
+  return pull > 0 && pull < kMostPull;
 }
 
 void Schedule::Tune(const Tallies& tallies, const Tally& probe, double sweeps_made,
@@ -82,8 +100,9 @@ void Schedule::Tune(const Tallies& tallies, const Tally& probe, double sweeps_ma
 void Schedule::TuneNumbers(const Tallies& tallies, double sweeps_made, double lag) {
   if (sweeps_made == 0 || tallies[kNumbers].work == 0) return;
   const double rest =
-      sweeps * (tallies[kSweep].work / sweeps_made + regrafts * WorkOfOne(tallies[kRegraft]) +
-                hops * WorkOfOne(tallies[kHop])) +
+      sweeps * std::max(given_rates, 1) *
+          (tallies[kSweep].work / sweeps_made + regrafts * WorkOfOne(tallies[kRegraft]) +
+           hops * WorkOfOne(tallies[kHop])) +
       whole_trees * WorkOfOne(tallies[kWholeTree]);
   const double as_dear = rest / WorkOfOne(tallies[kNumbers]);
   // The tree's ESS is the least of many noisy ones, so only a wide lead slows the parameters.

@@ -20,7 +20,7 @@ using Tallies = std::array<Tally, kMoveKinds>;
 // How often each kind of move is made. A sweep's tally counts its interchanges.
 struct Schedule {
   void Fields(auto& archive) {
-    archive(interchanges, sweeps, regrafts, hops, whole_trees, numbers);
+    archive(interchanges, sweeps, regrafts, hops, whole_trees, numbers, given_rates);
   }
   // Shares out the work by what each move achieved for its counted cost, in `sweeps_made` sweeps.
   // `probe` counts the last of the whole trees, which came from the latest distribution.
@@ -34,6 +34,8 @@ struct Schedule {
   double hops = 0;         // After each sweep.
   double whole_trees = 0;  // For each iteration.
   double numbers = 1;      // Rounds of moves on the parameters, for each iteration.
+  int given_rates =
+      0;  // If positive, a sweep becomes so many, given a rate category for each site.
 };
 
 // All that warm-up learns. Every chain reads the same one.
@@ -52,6 +54,15 @@ struct Tuning {
   std::vector<Ellipsoid> shapes;  // For each block.
   Schedule schedule;
 };
+
+inline int64_t CountOf(std::span<const RunDraws> draws) {
+  int64_t count = 0;
+  for (const RunDraws& run : draws) count += run.size();
+  return count;
+}
+
+// Whether the tree would move about as freely given each site's rate category as it does without.
+bool SuitsDrawnRates(const Target& target, const CladeMemory& memory, const State& state);
 
 // Whether a TreeDistribution can describe the target's trees.
 bool Learnable(const Target& target);

@@ -12,7 +12,8 @@ namespace {
 
 constexpr int64_t kClimbLength = 3, kShortestHalved = 96, kLongestStage = int64_t{1} << 15,
                   kMostDraws = 1024;
-constexpr int kLastScoutingStage = 2;
+constexpr int kLastScoutingStage = 2, kMostGivenRates = 8;
+constexpr double kSlowIterations = 12;  // For each effective draw.
 constexpr double kProbes = 12, kScoutsNumbers = 0.34;
 // For each iteration. Only sweeps find new clades.
 constexpr double kLeastSweeps = 0.15;
@@ -117,7 +118,15 @@ void WarmUp::BeginStage(Ensemble& ensemble, bool whole) {
   tuning.schedule.sweeps = std::max(tuning.schedule.sweeps, kLeastSweeps);
   earlier = std::exchange(draws, ensemble.NoDraws(static_cast<int>(chains.size())));
   ++stage;
-  length *= 2;
+  // A tree that mixes slowly needs its sites' rates drawn less often.
+  int& given_rates = tuning.schedule.given_rates;
+  const bool slow = stage > kLastScoutingStage + 1 && static_cast<double>(length * chains.size()) >
+                                                          kSlowIterations * verdict.tree_ess;
+  if (slow && given_rates > 0 && given_rates < kMostGivenRates) {
+    given_rates *= 2;
+  } else {
+    length *= 2;
+  }
   done = 0;
   draws.iterations_per_draw = static_cast<int>(std::max<int64_t>(length / kMostDraws, 1));
 }
@@ -141,6 +150,9 @@ void WarmUp::Learn(Ensemble& ensemble) {
   if (stage > 0 && !scouting() && Learnable(target)) tuning.LearnTrees(target, recent, near_misses);
 
   TuneSchedule(ensemble);
+  int& given_rates = tuning.schedule.given_rates;
+  given_rates =
+      SuitsDrawnRates(target, tuning.memory, chains[0].state) ? std::max(given_rates, 1) : 0;
 }
 
 void WarmUp::TuneSchedule(Ensemble& ensemble) {

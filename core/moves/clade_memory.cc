@@ -8,7 +8,7 @@
 namespace coppice {
 namespace {
 
-constexpr double kCertain = 0.99, kFewestLengths = 12;
+constexpr double kCertain = 0.99, kDoubt = 0.05, kFewestLengths = 12;
 
 }  // namespace
 
@@ -35,12 +35,15 @@ void CladeMemory::Learn(std::span<const FlatTree> trees, uint64_t all_tips) {
   *this = {};
   CountJoints(trees, all_tips);
   std::vector<Regression> seen;
+  std::vector<double> summed_lengths;
   for (const FlatTree& tree : trees) {
     const bool dated = !tree.age.empty();
     for (int node = 0; node < tree.num_nodes(); ++node) {
       if (node == tree.num_tips && !dated) continue;
       const int id = index_.Insert(NodeKey(tree, node, all_tips));
       seen.resize(index_.size());
+      summed_lengths.resize(index_.size());
+      summed_lengths[id] += tree.Length(node);
       seen[id].Add(1, dated ? tree.age[node] : tree.length[node]);
     }
   }
@@ -51,6 +54,8 @@ void CladeMemory::Learn(std::span<const FlatTree> trees, uint64_t all_tips) {
   double weights = 0, lengths = 0;
   for (const Regression& values : seen) {
     const double count = values.total_weight(), mean = values.Mean();
+    if (std::min(count, total - count) > kDoubt * total)
+      longest_in_doubt_ = std::max(longest_in_doubt_, summed_lengths[entries_.size()] / count);
     entries_.push_back({.typical = mean,
                         .weight = std::sqrt(count / total + floor),
                         .uncertain = count < kCertain * total});

@@ -36,8 +36,11 @@ class CladeMemory {
   }
   // The mean number of uncertain splits in a tree.
   double uncertain_splits() const { return uncertain_splits_; }
+  // The greatest mean length of a split that is in real doubt; 0 if none is.
+  double longest_in_doubt() const { return longest_in_doubt_; }
   void Fields(auto& archive) {
-    archive(index_, joint_index_, entries_, joint_frequencies_, unseen_, uncertain_splits_);
+    archive(index_, joint_index_, entries_, joint_frequencies_, unseen_, uncertain_splits_,
+            longest_in_doubt_);
   }
 
  private:
@@ -47,7 +50,7 @@ class CladeMemory {
   std::vector<double> joint_frequencies_;
   std::vector<Entry> entries_;
   Entry unseen_;
-  double uncertain_splits_ = 0;
+  double uncertain_splits_ = 0, longest_in_doubt_ = 0;
 };
 
 // The key of a node, as Posterior::SplitKey gives it.

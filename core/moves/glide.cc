@@ -198,7 +198,7 @@ bool Glider::Propose(const MoveContext& context, double usual_sd, Sizes& sizes) 
   bool accepted = false;
   if (std::isfinite(log_hastings + likeness)) {
     Write(context);
-    const double log_ratio = posterior.LogRatio(log_hastings);
+    const double log_ratio = context.LogRatio(log_hastings);
     drift = log_ratio - (posterior.power() * posterior.trial_log_likelihood() - likeness - error);
     accepted = posterior.Settle(log_ratio, context.random);
     // A bound on a calibration is no fault of the step's.

@@ -11,7 +11,7 @@ bool MoveContext::DecideTopology(double log_hastings) const {
   constexpr double kNear = -6;
   constexpr int kMostNearMisses = 400;
   if (near_misses == nullptr || near_misses->size() >= kMostNearMisses) return Decide(log_hastings);
-  const double log_ratio = posterior.LogRatio(log_hastings);
+  const double log_ratio = LogRatio(log_hastings);
   if (log_ratio > kNear && log_ratio < 0) {
     near_misses->Append(tree(), std::array{Exp(log_ratio), Covariate(posterior.target(),
                                                                      posterior.state().values)});

@@ -36,8 +36,11 @@ enum class Phase : uint8_t {
 struct MoveContext {
   const Tree& tree() const { return posterior.tree(); }
   const Model& model() const { return posterior.target().model(); }
+  double LogRatio(double log_hastings) const {
+    return posterior.LogRatio(phase == Phase::kClimb ? 0 : log_hastings);
+  }
   bool Decide(double log_hastings) const {
-    return posterior.Decide(phase == Phase::kClimb ? 0 : log_hastings, random);
+    return posterior.Settle(LogRatio(log_hastings), random);
   }
   // Decide, for a change of topology.
   bool DecideTopology(double log_hastings) const;

@@ -22,6 +22,8 @@ ParameterBlock::ParameterBlock(const Target& target, std::vector<int> parameters
     : target_(&target),
       parameters_(std::move(parameters)),
       with_size_(with_size),
+      prior_only_(!parameters_.empty() &&
+                  std::ranges::count(target.model().tree_parameters, parameters_[0]) > 0),
       dimension_(with_size ? 1 : 0) {
   for (const int index : parameters_)
     dimension_ += std::max(static_cast<int>(target.model().parameters[index].value.size()) - 1, 1);
@@ -130,8 +132,8 @@ Ellipsoid ParameterBlock::FitLocally(Posterior& posterior) const {
 }
 
 std::vector<double> ParameterBlock::FirstSteps() const {
-  std::vector<double> steps(dimension_ + 1, 0.3);
-  steps.push_back(1);
+  std::vector<double> steps(num_steps(), 0.3);
+  steps.back() = 1;
   return steps;
 }
 
@@ -183,9 +185,8 @@ void ParameterBlock::Update(const MoveContext& context, const Ellipsoid& shape,
   const auto leaps = static_cast<int>(
       std::min((1.6 + dimension_ / 10.0) / Square(steps.back()), 2.0 + dimension_) +
       context.random.Uniform());
-  // The priors of dated trees cost no likelihood.
-  const bool cheap = std::ranges::count(target_->model().tree_parameters, parameters_[0]) > 0;
-  for (int leap = 0; leap < (cheap ? 3 * leaps : leaps); ++leap) Leap(context, shape, steps.back());
+  for (int leap = 0; leap < (prior_only_ ? 3 * leaps : leaps); ++leap)
+    Leap(context, shape, steps.back());
 }
 
 }  // namespace coppice

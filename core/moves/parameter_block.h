@@ -21,6 +21,10 @@ class ParameterBlock {
   int dimension() const { return dimension_; }
   int parameter_dimension() const { return dimension_ - (with_size_ ? 1 : 0); }
   const std::vector<int>& parameters() const { return parameters_; }
+  // Whether it is the clock's rate with the tree's size, and no more.
+  bool only_clock() const {
+    return parameters_.size() == 1 && parameters_[0] == target_->model().rate;
+  }
   // Appends the state's coordinates.
   void Read(const State& state, std::vector<double>& point) const;
   // Writes the parameters at a point, leaving the size aside. Returns log |d values / d point|.
@@ -30,6 +34,7 @@ class ParameterBlock {
   Ellipsoid FitLocally(Posterior& posterior) const;
 
   // `steps` has a size for each axis, one for a whole simplex, and one for leaps. They adapt.
+  size_t num_steps() const { return dimension_ + 2; }
   std::vector<double> FirstSteps() const;
   void Update(const MoveContext& context, const Ellipsoid& shape, std::span<double> steps) const;
 
@@ -44,6 +49,7 @@ class ParameterBlock {
   const Target* target_;
   std::vector<int> parameters_;
   bool with_size_;
+  bool prior_only_;  // Whether it holds parameters of the tree's prior, which cost no likelihood.
   int dimension_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "core/posterior/part_likelihoods.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace coppice {
 
@@ -10,8 +11,10 @@ PartLikelihoods::PartLikelihoods(const Target& target, ThreadPool* pool) : targe
   for (int i = 0; i < target.model().parts.size(); ++i) {
     auto transitions = std::make_unique<Transitions>();
     transitions->Assign(target.BuildProcess(values, i), target.sites(i));
-    parts_.emplace_back(target.sites(i), transitions->shape(), pool).current =
-        std::move(transitions);
+    Part& part = parts_.emplace_back(target.sites(i), transitions->shape(), pool);
+    if (DrawnRates::Suits(transitions->process(), target.sites(i)))
+      part.drawn = std::make_unique<DrawnRates>(target.sites(i), part.partials, pool);
+    part.current = std::move(transitions);
   }
 }
 
@@ -39,7 +42,7 @@ void PartLikelihoods::WholeTreeChanges() {
 double PartLikelihoods::AtNode(const Tree& tree, int node) {
   double sum = 0;
   for (Part& part : parts_)
-    sum += part.trial_value = part.partials.AtNode(tree, *part.current, part.rate, node);
+    sum += part.trial_value = part.Partials().AtNode(tree, part.Current(), part.rate, node);
   return sum;
 }
 
@@ -80,9 +83,27 @@ void PartLikelihoods::RollBack() {
   }
 }
 
+bool PartLikelihoods::CanDrawRates() const {
+  return std::ranges::any_of(parts_, [](const Part& part) { return part.drawn != nullptr; });
+}
+
+double PartLikelihoods::DrawRates(const Tree& tree, Random& random) {
+  for (Part& part : parts_) {
+    part.given_rates = part.drawn != nullptr;
+    if (part.given_rates) part.drawn->Draw(tree, part.current->process(), part.rate, random);
+  }
+  return AtNode(tree, tree.root);
+}
+
+double PartLikelihoods::ForgetRates(const State& state) {
+  for (Part& part : parts_) part.new_distances = std::exchange(part.given_rates, false);
+  return Afresh(state);
+}
+
 Derivatives PartLikelihoods::AlongEdge(const Tree& tree, const DirectedPartials::Motion& motion) {
   Derivatives sum;
-  for (Part& part : parts_) sum += part.partials.AlongEdge(tree, *part.current, part.rate, motion);
+  for (Part& part : parts_)
+    sum += part.Partials().AlongEdge(tree, part.Current(), part.rate, motion);
   return sum;
 }
 
@@ -90,13 +111,14 @@ Derivatives PartLikelihoods::AroundNode(const Tree& tree, int node,
                                         const std::array<DirectedPartials::Motion, 3>& motions) {
   Derivatives sum;
   for (Part& part : parts_)
-    sum += part.partials.AroundNode(tree, *part.current, part.rate, node, motions);
+    sum += part.Partials().AroundNode(tree, part.Current(), part.rate, node, motions);
   return sum;
 }
 
 int64_t PartLikelihoods::work() const {
   int64_t sum = process_work_;
-  for (const Part& part : parts_) sum += part.partials.work() + part.whole.work();
+  for (const Part& part : parts_)
+    sum += part.partials.work() + part.whole.work() + (part.drawn ? part.drawn->work() : 0);
   return sum;
 }
 

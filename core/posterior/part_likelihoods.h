@@ -8,6 +8,7 @@
 
 #include "core/likelihood/directed_partials.h"
 #include "core/likelihood/likelihood.h"
+#include "core/posterior/drawn_rates.h"
 #include "core/posterior/target.h"
 
 namespace coppice {
@@ -23,10 +24,10 @@ class PartLikelihoods {
 
   // Call before the change.
   void EdgeChanges(const Tree& tree, int edge) {
-    for (Part& part : parts_) part.partials.EdgeChanges(tree, edge);
+    for (Part& part : parts_) part.Partials().EdgeChanges(tree, edge);
   }
   void NeighboursChange(const Tree& tree, int node) {
-    for (Part& part : parts_) part.partials.NeighboursChange(tree, node);
+    for (Part& part : parts_) part.Partials().NeighboursChange(tree, node);
   }
   void ParameterChanges(int parameter);
   void WholeTreeChanges();
@@ -37,6 +38,12 @@ class PartLikelihoods {
   double Afresh(const State& state);
   void Commit(const State& state);
   void RollBack();
+
+  // From the first of these to the second, only local changes are allowed, and the likelihood is
+  // that given a rate category for each site. Each returns the new log-likelihood.
+  double DrawRates(const Tree& tree, Random& random);
+  double ForgetRates(const State& state);
+  bool CanDrawRates() const;
 
   Derivatives AlongEdge(const Tree& tree, const DirectedPartials::Motion& motion);
   Derivatives AroundNode(const Tree& tree, int node,
@@ -49,12 +56,16 @@ class PartLikelihoods {
     Part(const SiteBlocks& sites, Shape shape, ThreadPool* pool)
         : partials(sites, shape, pool), whole(sites, shape, pool) {}
 
+    DirectedPartials& Partials() { return given_rates ? drawn->partials() : partials; }
+    Transitions& Current() const { return given_rates ? drawn->transitions() : *current; }
+
     DirectedPartials partials;
+    std::unique_ptr<DrawnRates> drawn;  // If the part's process suits it.
     WholeLikelihood whole;
     std::unique_ptr<Transitions> current = std::make_unique<Transitions>();
     std::unique_ptr<Transitions> trial = std::make_unique<Transitions>();
     double rate = 1, value = 0, trial_value = 0;
-    bool new_process = false, new_distances = false;
+    bool new_process = false, new_distances = false, given_rates = false;
   };
 
   const Target& target_;

@@ -58,6 +58,12 @@ void Posterior::EdgeChanges(int edge) {
   if (!distances_held_) likelihoods_.EdgeChanges(tree(), edge);
 }
 
+// A dated edge that gets another parent gets another length.
+void Posterior::SpansChange(std::initializer_list<int> edges) {
+  if (!tree().dated()) return;
+  for (const int edge : edges) likelihoods_.EdgeChanges(tree(), edge);
+}
+
 void Posterior::RefreshLength(int edge) {
   Tree& tree = state_.tree;
   if (tree.dated())
@@ -88,9 +94,7 @@ void Posterior::Apply(const Undo& edit) {
       const int lower = tree.parent[node], upper = tree.parent[other];
       likelihoods_.NeighboursChange(tree, lower);
       likelihoods_.NeighboursChange(tree, upper);
-      for (const int edge : {node, other}) {
-        if (tree.dated()) likelihoods_.EdgeChanges(tree, edge);
-      }
+      SpansChange({node, other});
       tree.Exchange(node, other);
       clades_.Update(tree, lower);
       RefreshLength(node);
@@ -101,9 +105,7 @@ void Posterior::Apply(const Undo& edit) {
       const int joint = tree.parent[node], left = tree.Sibling(node), above = tree.parent[joint];
       for (const int changed : {joint, above, tree.parent[other]})
         likelihoods_.NeighboursChange(tree, changed);
-      for (const int edge : {left, other}) {
-        if (tree.dated()) likelihoods_.EdgeChanges(tree, edge);
-      }
+      SpansChange({left, other});
       // A node that becomes the root, or ceases to be, has another neighbour above.
       if (joint == tree.root) likelihoods_.NeighboursChange(tree, left);
       if (other == tree.root) likelihoods_.NeighboursChange(tree, other);
@@ -281,6 +283,14 @@ void Posterior::Clear() {
   journal_.clear();
   tree_saved_ = values_saved_ = required_saved_ = topology_changed_ = distances_held_ = false;
   focus_ = kNone;
+}
+
+void Posterior::GivenSiteRates(Random& random, absl::FunctionRef<void()> moves) {
+  log_likelihood_ = likelihoods_.DrawRates(tree(), random);
+  likelihoods_.Commit(state_);
+  moves();
+  log_likelihood_ = likelihoods_.ForgetRates(state_);
+  likelihoods_.Commit(state_);
 }
 
 void Posterior::Rehang(int node) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "core/posterior/part_likelihoods.h"
 #include "core/posterior/prior_terms.h"
 #include "core/posterior/target.h"
@@ -26,7 +27,7 @@ class Posterior {
   const State& state() const { return state_; }
   const Tree& tree() const { return state_.tree; }
   double value(int parameter) const { return state_.values[target_.offset(parameter)]; }
-  double clock_rate() const { return model_.rate == kNone ? 1 : value(model_.rate); }
+  double clock_rate() const { return target_.ClockRate(state_.values); }
   std::span<const double> tree_values() const { return tree_values_; }
   double power() const { return power_; }
   int CalibratedNode(int calibration) const { return required_[target_.required_for(calibration)]; }
@@ -73,6 +74,12 @@ class Posterior {
   double trial_log_likelihood() const { return trial_log_likelihood_; }
   void RollBack();
 
+  // Runs `moves`, which must make only local edits, given a rate category that is drawn for each
+  // site. The two together leave the posterior as it is.
+  void GivenSiteRates(Random& random, absl::FunctionRef<void()> moves);
+  // A tempered likelihood is no sum over categories.
+  bool CanDrawSiteRates() const { return power_ == 1 && likelihoods_.CanDrawRates(); }
+
   // These change how the tree is stored, and not the tree.
   void Rehang(int node);
   void ShuffleChildren(Random& random);
@@ -99,6 +106,7 @@ class Posterior {
 
   void Apply(const Undo& edit);
   void EdgeChanges(int edge);
+  void SpansChange(std::initializer_list<int> edges);
   void RefreshLength(int edge);
   void FocusOn(int node) { focus_ = tree().IsTip(node) ? tree().parent[node] : node; }
   void SaveTree();

@@ -74,7 +74,7 @@ Process Target::BuildProcess(const std::vector<double>& values, int part) const 
 }
 
 double Target::PartRate(const std::vector<double>& values, int part) const {
-  const double rate = model_.rate == kNone ? 1 : values[offsets_[model_.rate]];
+  const double rate = ClockRate(values);
   if (model_.part_rates == kNone) return rate;
   const int group = model_.parts[part].rate_group;
   return rate * values[offsets_[model_.part_rates] + group] / model_.group_shares[group];

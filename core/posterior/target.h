@@ -53,6 +53,9 @@ class Target {
   void Gather(const std::vector<double>& values, std::span<const int> parameters,
               std::vector<double>& out) const;
   Process BuildProcess(const std::vector<double>& values, int part) const;
+  double ClockRate(const std::vector<double>& values) const {
+    return model_.rate == kNone ? 1 : values[offsets_[model_.rate]];
+  }
   // What turns a length into a distance in this part.
   double PartRate(const std::vector<double>& values, int part) const;
 

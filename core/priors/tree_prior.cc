@@ -137,6 +137,11 @@ void CoalescentSlopes(const Timeline& timeline, std::span<const double> sizes, d
   }
 }
 
+// The c of BirthDeathDensity: the sampled share over one less the turnover.
+double Bend(TreePrior::Kind kind, std::span<const double> values) {
+  return kind == TreePrior::Kind::kYule ? 1 : values[2] / (1 - values[1]);
+}
+
 void BirthDeathSlopes(const Timeline& timeline, double r, double c, std::span<double> slopes) {
   for (size_t merger = 0; merger < slopes.size(); ++merger) {
     const double root = merger + 1 == slopes.size() ? 1 : 0;
@@ -195,11 +200,11 @@ double TreePrior::LogDensity(const Timeline& timeline, std::span<const double> v
       return -PairTime(timeline).Until(static_cast<int>(timeline.mergers.size()), std::identity());
     case Kind::kGrowth:
       return GrowthDensity(timeline, values[0], values[1]);
-    case Kind::kYule:
-      return BirthDeathDensity(timeline, values[0], 1);
     case Kind::kBirthDeath:
       if (!(values[1] >= 0 && values[2] <= 1)) return -kInfinity;
-      return BirthDeathDensity(timeline, values[0], values[2] / (1 - values[1]));
+      [[fallthrough]];
+    case Kind::kYule:
+      return BirthDeathDensity(timeline, values[0], Bend(kind, values));
     default:
       return SkylineDensity(timeline, values);
   }
@@ -209,8 +214,7 @@ void TreePrior::Slopes(const Timeline& timeline, std::span<const double> values,
                        std::vector<double>& slopes) const {
   slopes.resize(timeline.mergers.size());
   if (kind == Kind::kYule || kind == Kind::kBirthDeath) {
-    BirthDeathSlopes(timeline, values[0], kind == Kind::kYule ? 1 : values[2] / (1 - values[1]),
-                     slopes);
+    BirthDeathSlopes(timeline, values[0], Bend(kind, values), slopes);
   } else if (kind == Kind::kGrowth) {
     CoalescentSlopes(timeline, values.first(1), values[1], slopes);
   } else {

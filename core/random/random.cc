@@ -76,6 +76,26 @@ double Random::Gamma(double shape) {
   }
 }
 
+// Halves the trials at the median of their uniforms, which has a beta distribution.
+int64_t Random::Binomial(int64_t trials, double chance) {
+  int64_t successes = 0;
+  while (trials > 24) {
+    const int64_t rank = 1 + trials / 2;
+    const double below = Gamma(static_cast<double>(rank));
+    const double median = below / (below + Gamma(static_cast<double>(trials + 1 - rank)));
+    if (median >= chance) {
+      trials = rank - 1;
+      chance /= median;
+    } else {
+      successes += rank;
+      trials -= rank;
+      chance = (chance - median) / (1 - median);
+    }
+  }
+  for (; trials > 0; --trials) successes += Uniform() < chance ? 1 : 0;
+  return successes;
+}
+
 int Random::Weighted(std::span<const double> weights) {
   double left = Uniform() * std::accumulate(weights.begin(), weights.end(), 0.0);
   int chosen = 0;

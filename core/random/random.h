@@ -54,6 +54,8 @@ class Random {
   // With rate 1.
   double Exponential();
   double Gamma(double shape);
+  // The successes in `trials`, each of which has this `chance`.
+  int64_t Binomial(int64_t trials, double chance);
   // An index with probability proportional to its weight. Some weight must be positive.
   int Weighted(std::span<const double> weights);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
@@ -219,22 +220,27 @@ void ListCodes(const Alignment& alignment, std::vector<std::string>& names,
 // The first site of each distinct column. `index` gets each site's column, from 1.
 std::vector<size_t> DistinctColumns(const Alignment& alignment, std::vector<int>& index) {
   const size_t taxa = alignment.num_taxa(), sites = alignment.num_sites();
-  std::string columns(taxa * sites, 0);
-  constexpr size_t kBlock = 256;  // Sites whose columns stay in cache while they are filled.
-  for (size_t first = 0; first < sites; first += kBlock) {
-    for (size_t taxon = 0; taxon < taxa; ++taxon) {
-      for (size_t site = first; site < std::min(first + kBlock, sites); ++site) {
-        columns[site * taxa + taxon] = static_cast<char>(alignment.codes[taxon * sites + site]);
-      }
-    }
+  const uint8_t* const codes = alignment.codes.data();
+  // Rows are read in order, and never turned into columns: each splits the classes of sites that
+  // the rows before it made, each of which is known by its first site.
+  std::vector<size_t> leader(sites, 0), open(sites);
+  std::iota(open.begin(), open.end(), 0);
+  absl::flat_hash_map<std::pair<size_t, uint8_t>, size_t> breakaways;
+  for (size_t taxon = 0; taxon < taxa; ++taxon) {
+    const uint8_t* const row = codes + taxon * sites;
+    breakaways.clear();
+    std::erase_if(open, [&](size_t site) {
+      size_t& first = leader[site];
+      if (row[site] != row[first])
+        first = breakaways.try_emplace({first, row[site]}, site).first->second;
+      return first == site;
+    });
   }
-  absl::flat_hash_map<absl::string_view, int> number;
   std::vector<size_t> first_sites;
   for (size_t site = 0; site < sites; ++site) {
-    const auto [entry, is_new] = number.try_emplace(
-        absl::string_view(columns).substr(site * taxa, taxa), static_cast<int>(number.size()) + 1);
-    if (is_new) first_sites.push_back(site);
-    index.push_back(entry->second);
+    if (leader[site] == site) first_sites.push_back(site);
+    index.push_back(leader[site] == site ? static_cast<int>(first_sites.size())
+                                         : index[leader[site]]);
   }
   return first_sites;
 }

@@ -26,6 +26,18 @@ TEST(Ellipsoid, FindsTheModeAndCurvatureFromAfar) {
   EXPECT_TRUE(Ellipsoid::AtMode([](std::span<const double>) { return kNaN; }, {0, 0}).empty());
 }
 
+// Between the means of a column, in standard errors.
+double WorstGap(const Draws& one, const Draws& other) {
+  double worst = 0;
+  for (int column = 0; column < std::ssize(one.columns); ++column) {
+    const Precision a = PrecisionOf(one.Column(column), 1),
+                    b = PrecisionOf(other.Column(column), 1);
+    if (a.mean != b.mean)
+      worst = std::max(worst, std::abs(a.mean - b.mean) / std::hypot(a.mcse(), b.mcse()));
+  }
+  return worst;
+}
+
 // On one topology, glides alone must agree with the other moves.
 TEST(Glider, AgreesWithTheOtherMoves) {
   for (Scenario scenario : CalibrationScenarios()) {
@@ -43,32 +55,57 @@ TEST(Glider, AgreesWithTheOtherMoves) {
 
     Chain& chain = warm_up.chains[0];
     Posterior posterior(ensemble.target());
-    posterior.Load(chain.state);
-    const MoveContext context{posterior,      random,  warm_up.tuning.memory,
-                              Phase::kFrozen, nullptr, &warm_up.tuning.counts};
     constexpr int kDraws = 10'000;
-    Glider glider;
-    Draws glided = ensemble.NoDraws(1), walked = glided;
-    std::vector<double> row;
     int accepted = 0;
-    for (int draw = 0; draw < kDraws; ++draw) {
-      if (glider.Propose(context, warm_up.tuning.usual_sd, chain.glide)) ++accepted;
-      posterior.FillRow(row);
-      glided.runs[0].Append(posterior.tree(), row);
-    }
+    const auto glide = [&](Phase phase, Glider::Sizes sizes) {
+      const MoveContext context{posterior, random,  warm_up.tuning.memory,
+                                phase,     nullptr, &warm_up.tuning.counts};
+      posterior.Load(chain.state);
+      Glider glider;
+      Draws draws = ensemble.NoDraws(1);
+      std::vector<double> row;
+      for (int draw = 0; draw < (phase == Phase::kFrozen ? kDraws : kDraws / 5); ++draw) {
+        if (glider.Propose(context, warm_up.tuning.usual_sd, sizes)) ++accepted;
+        posterior.FillRow(row);
+        draws.runs[0].Append(posterior.tree(), row);
+      }
+      return draws;
+    };
+    const Draws glided = glide(Phase::kFrozen, chain.glide);
     EXPECT_GT(accepted, kDraws / 4) << scenario.name;
+    const Draws without_hastings = glide(Phase::kClimb, chain.glide);
     // Under a wrong force the energy drifts at any step, and warm-up shrinks the step to nothing.
     EXPECT_GT(chain.glide.step, 0.03) << scenario.name;
 
     warm_up.tuning.counts = {};
     warm_up.tuning.schedule = {.interchanges = false};
+    Draws walked = ensemble.NoDraws(1);
     ensemble.Advance({&chain, 1}, warm_up.tuning, Phase::kFrozen, 0, kDraws, walked);
-    for (int column = 0; column < std::ssize(walked.columns); ++column) {
-      const Precision a = PrecisionOf(glided.Column(column), 1),
-                      b = PrecisionOf(walked.Column(column), 1);
-      EXPECT_NEAR(a.mean, b.mean, 4 * std::hypot(a.mcse(), b.mcse()))
-          << scenario.name << " " << walked.columns[column];
-    }
+    EXPECT_LT(WorstGap(glided, walked), 4) << scenario.name;
+    EXPECT_GT(WorstGap(without_hastings, walked), 4) << scenario.name;
+  }
+}
+
+TEST(Sweep, AgreesGivenDrawnRatesAndOverAllOfThem) {
+  for (Scenario scenario : CalibrationScenarios()) {
+    if (scenario.name != "rooted_uniform" && scenario.name != "partitioned" &&
+        scenario.name != "coalescent")
+      continue;
+    scenario.models[0] += scenario.name == "partitioned" ? "" : "+I{0.2}+G4{0.5}";
+    Model model = ModelOf(scenario);
+    Random random(6, scenario.name);
+    Simulate(scenario, model, random);
+    Ensemble ensemble(model, 1);
+    WarmUp warm_up = WarmUp::Start(ensemble, 1, 4, 100).value();
+    ASSERT_TRUE(warm_up.Finish(ensemble, [] { return false; }).ok());
+    const auto run = [&](int given_rates) {
+      warm_up.tuning.schedule = {.regrafts = 2, .hops = 4, .given_rates = given_rates};
+      Draws draws = ensemble.NoDraws(1);
+      ensemble.Advance({warm_up.chains.data(), 1}, warm_up.tuning, Phase::kFrozen, 0, 8000, draws);
+      return draws;
+    };
+    const Draws given = run(2);
+    EXPECT_LT(WorstGap(given, run(0)), 4) << scenario.name;
   }
 }
 

@@ -1,6 +1,7 @@
 #include "core/posterior/posterior.h"
 
 #include "core/mcmc/warm_up.h"
+#include "core/moves/regression.h"
 #include "gtest/gtest.h"
 #include "tests/support/calibration.h"
 
@@ -37,6 +38,58 @@ TEST(Posterior, CachedDensityEqualsAFreshOne) {
                        });
     }
   }
+}
+
+// Over rates drawn on one tree, the mean likelihood ratio of another is their ratio over all rates.
+TEST(Posterior, DrawnRatesAverageToTheMixture) {
+  for (const std::string name : {"HKY{3}+G4{0.5}", "JC+I{0.4}+G6{2}", "LG+I{0.2}+G4{0.7}"}) {
+    const Scenario scenario{
+        .models = {name}, .taxa = 6, .sites = 150, .rate = "1", .branch = "gamma(4,50)"};
+    Model model = ModelOf(scenario);
+    Random random(3, name);
+    const State state = Simulate(scenario, model, random);
+    const Target target(model);
+    Posterior posterior(target);
+    posterior.Load(state);
+    ASSERT_TRUE(posterior.CanDrawSiteRates());
+    const double length = state.tree.length[0], before = posterior.log_likelihood();
+    const auto log_ratio = [&](double factor) {
+      posterior.SetLength(0, length * factor);
+      const double result = posterior.LogRatio(0);
+      posterior.RollBack();
+      return result;
+    };
+    const double expected = log_ratio(1.5);
+    Regression ratios;
+    constexpr int kDraws = 2000;
+    for (int draw = 0; draw < kDraws; ++draw) {
+      posterior.GivenSiteRates(random, [&] {
+        ratios.Add(1, std::exp(log_ratio(1.5) - expected));
+        const double slope = (log_ratio(1.0001) - log_ratio(0.9999)) / 0.0002;
+        EXPECT_NEAR(posterior.InLength(0, length).slope * length, slope, 1e-4) << name;
+      });
+    }
+    EXPECT_GT(ratios.Variance(), 0.01) << name;
+    EXPECT_NEAR(ratios.Mean(), 1, 4 * std::sqrt(ratios.Variance() / kDraws)) << name;
+    EXPECT_NEAR(posterior.log_likelihood(), before, 1e-9) << name;
+  }
+}
+
+TEST(Posterior, DrawsNoRatesForFractionsOfSitesOrUnderAPower) {
+  const Scenario scenario{.models = {"JC+G4"}};
+  Model model = ModelOf(scenario);
+  Random random(4);
+  const State state = Simulate(scenario, model, random);
+  const auto draws_rates = [&](double power) {
+    const Target target(model);
+    Posterior posterior(target);
+    posterior.Load(state, power);
+    return posterior.CanDrawSiteRates();
+  };
+  EXPECT_TRUE(draws_rates(1));
+  EXPECT_FALSE(draws_rates(0.5));
+  model.parts[0].patterns.weights[0] += 0.5;
+  EXPECT_FALSE(draws_rates(1));
 }
 
 }  // namespace

@@ -33,6 +33,28 @@ TEST(Random, DrawsFollowTheirDistributions) {
   EXPECT_GT(Kolmogorov([&] { return GammaCdf(2.5, random.Gamma(2.6)); }), 2);
 }
 
+TEST(Random, BinomialFollowsItsDistribution) {
+  Random random(3);
+  for (const int trials : {1, 20, 25, 1000}) {
+    for (const double p : {0.01, 0.6}) {
+      std::vector<double> below = {0};
+      for (int k = 0; k <= trials; ++k) {
+        below.push_back(below.back() + std::exp(std::lgamma(trials + 1) - std::lgamma(k + 1) -
+                                                std::lgamma(trials - k + 1) + k * std::log(p) +
+                                                (trials - k) * std::log1p(-p)));
+      }
+      EXPECT_LT(Kolmogorov([&] {
+                  const int64_t k = random.Binomial(trials, p);
+                  return std::lerp(below[k], below[k + 1], random.Uniform());
+                }),
+                2)
+          << trials << " " << p;
+    }
+  }
+  EXPECT_EQ(random.Binomial(5000, 0), 0);
+  EXPECT_EQ(random.Binomial(5000, 1), 5000);
+}
+
 TEST(Random, WeightedFollowsItsWeights) {
   Random random(2);
   const std::array<double, 4> weights = {1, 0, 5, 2}, before = {0, 1, 1, 6};

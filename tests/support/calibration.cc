@@ -53,6 +53,13 @@ std::vector<Scenario> CalibrationScenarios() {
        .sites = 60,
        .rate = "1",
        .branch = "gammadir(4,2,2,0.5)"},
+      // Warm-up mostly chooses to draw the sites' rates here.
+      {.name = "many_taxa",
+       .models = {"JC+I+G4"},
+       .taxa = 17,
+       .sites = 24,
+       .rate = "1",
+       .branch = "gammadir(8,2,1,1)"},
       {.name = "morphology",
        .models = {"MK{3}+ASC"},
        .taxa = 8,
