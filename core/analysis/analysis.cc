@@ -13,6 +13,7 @@
 #include "core/analysis/report.h"
 #include "core/analysis/site_models.h"
 #include "core/analysis/start_tree.h"
+#include "core/analysis/strays.h"
 #include "core/analysis/tip_times.h"
 #include "core/base/numbers.h"
 #include "core/base/status.h"
@@ -190,6 +191,7 @@ absl::StatusOr<Analysis> ResolveAnalysis(const Inputs& inputs, const Dataset& da
   model.num_taxa = data.alignment.num_taxa();
   model.taxa = description.taxa = data.taxa();
   RecordData(data, analysis);
+  for (const std::string& notice : StrayNotices(data)) hooks.notice(notice);
   RETURN_IF_ERROR(AddSiteModels(inputs.spec, data, settings, hooks, analysis));
 
   ASSIGN_OR_RETURN(const std::vector<NamedSet> clades, NamedClades(inputs.spec, data));

@@ -9,6 +9,7 @@
 #include "core/alignment/message.h"
 #include "core/alignment/patterns.h"
 #include "core/analysis/analysis.h"
+#include "core/analysis/strays.h"
 #include "core/analysis/wording.h"
 #include "core/base/numbers.h"
 #include "core/base/status.h"
@@ -194,6 +195,7 @@ absl::StatusOr<std::string> CheckData(const Spec& spec, const Hooks& hooks) {
     oddities.push_back(
         Concat("More than half gaps or missing: ", ListedTaxa(sparse, data.taxa()), "."));
   FindIdentical(data, oddities);
+  std::ranges::move(StrayNotices(data), std::back_inserter(oddities));
   text += DescribeBlocks(data) + (oddities.empty() ? "\nNothing odd was found.\n" : "\n");
   for (const std::string& oddity : oddities) text += oddity + "\n";
   return text;

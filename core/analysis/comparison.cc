@@ -16,6 +16,8 @@ namespace {
 // An analysis for each --model that names no part, or just one if there are none. All are resolved
 // before any is run, so that a mistake in the last costs no time.
 absl::StatusOr<std::vector<Analysis>> Candidates(const Spec& spec, const Hooks& hooks) {
+  const int runs = spec.options.Count("runs");
+  if (runs > kMostRuns) return BadInput("--runs must be at most ", kMostRuns, ".");
   ASSIGN_OR_RETURN(Inputs inputs, ReadInputs(spec));
   ASSIGN_OR_RETURN(const Dataset data, ResolveDataset(inputs, hooks));
   std::vector<std::string> general, for_parts;
@@ -34,7 +36,8 @@ absl::StatusOr<std::vector<Analysis>> Candidates(const Spec& spec, const Hooks& 
     for (const std::string& text : for_parts) RETURN_IF_ERROR(options.Set("model", text));
     ASSIGN_OR_RETURN(Analysis analysis,
                      ResolveAnalysis(inputs, data, settings, analyses.empty() ? hooks : Hooks()));
-    RETURN_IF_ERROR(CheckMemory(Sampler::BytesNeeded(analysis.model, {}, spec.options.Threads())));
+    RETURN_IF_ERROR(
+        CheckMemory(Sampler::BytesNeeded(analysis.model, {.runs = runs}, spec.options.Threads())));
     analyses.push_back(std::move(analysis));
   }
   RETURN_IF_ERROR(settings.CheckAllTaken());
@@ -117,8 +120,8 @@ absl::StatusOr<std::vector<ModelEvidence>> CompareModels(const Spec& spec, const
     // A model's estimate does not depend on the others, and its error is independent of theirs.
     const double error =
         options.Given("error") ? options.Number("error") : DefaultError(analysis.model);
-    auto evidence =
-        EstimateEvidence(analysis.model, DeriveSeed(seed, name), error, options.Threads(), timed);
+    auto evidence = EstimateEvidence(analysis.model, DeriveSeed(seed, name), error,
+                                     options.Count("runs"), options.Threads(), timed);
     if (absl::IsCancelled(evidence.status()) && late()) {
       return absl::DeadlineExceededError(
           Concat("--max-seconds passed before there was an estimate for ", name,

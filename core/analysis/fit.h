@@ -45,10 +45,13 @@ struct Description {
 
 // A run and its results, whole: it needs no file to be summarised or extended.
 struct Fit {
-  void Fields(auto& archive) { archive(description, draws, verdict, seed, ess, inputs, sampler); }
+  void Fields(auto& archive) {
+    archive(description, draws, warm_up, verdict, seed, ess, inputs, sampler);
+  }
 
   Description description;
   Draws draws;
+  bool warm_up = false;  // Whether the draws are those of warm-up.
   Verdict verdict;
   uint64_t seed = 0;
   double ess = 0;  // The target.

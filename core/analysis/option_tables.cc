@@ -44,17 +44,18 @@ constexpr Option kTime[] = {
     {"date-regex", kText, "REGEX", "Finds the date in each name, as its first group"},
     {"date-offset", kNumber, "YEARS", "Added to each date: 1900 for years since 1900"},
     {"ages", kText, "FILE", "Tip ages: a table of names and times before the present"},
-    {"calibrate", kList, "NAME=PRIOR", "Prior on the age of a clade's crown, a tip or root, such as 'root=302+exp(mean=94)'"},
+    {"calibrate", kList, "NAME=PRIOR", "Prior on the age, before the latest tip, of a clade's crown, a tip or root, such as 'root=302+exp(mean=94)'"},
     {"clock", kChoice, "strict|lognormal", "Clock of a dated tree", "strict"},
 };
 
 constexpr Option kMaxSeconds = {"max-seconds", kPositive, "S", "Stop after this long, converged or not"};
-constexpr Option kRuns = {"runs", kCount, "N", "Independent runs, at least 2", "2"};
+
 constexpr Option kDryRun = {"dry-run", kFlag, "", "Print the data, dates, model and priors as resolved, and stop"};
 
 constexpr Option kRun[] = {
     {"ess", kPositive, "N", "Effective draws to reach for every parameter and uncertain split", "625"},
-    kRuns, kMaxSeconds, kSeedOption, kThreadsOption,
+    {"runs", kCount, "N", "Independent runs, at least 2", "2"},
+    kMaxSeconds, kSeedOption, kThreadsOption,
     {"out", kText, "DIR", "Folder for the results (default: the alignment's name with .coppice)"},
     kForceOption, kDryRun,
 };
@@ -66,11 +67,15 @@ constexpr Option kResume[] = {
 
 constexpr Option kEvidence[] = {
     {"error", kPositive, "SE", "Standard error to reach, on the log scale (default: 0.05 to 0.1, by the number of taxa; from 0.0125 if no parameter is sampled)"},
-    kMaxSeconds, kSeedOption, kThreadsOption, kDryRun,
+    {"runs", kCount, "N", "Independent chains; fewer than 8 count as 8", "8"},
+    {"max-seconds", kPositive, "S", "Give up after this long, without an estimate"},
+    kSeedOption, kThreadsOption, kDryRun,
 };
 
 constexpr Option kLoglik[] = {
     {"tree", kText, "FILE", "Trees with branch lengths, in Newick or NEXUS", "", 't'},
+    {"model", kList, "[PART=]MODEL", "Substitution model with a value for every parameter, such as 'HKY{4}+G4{0.5}'", "", 'm'},
+    {"param", kList, "[PART.]NAME=VALUE", "A parameter's value, such as kappa=4 or rate=0.1"},
     kThreadsOption,
 };
 // clang-format on
@@ -106,8 +111,7 @@ OptionTable EvidenceOptions() {
 }
 
 OptionTable LoglikOptions() {
-  static const std::vector<Option> table =
-      Joined({{"Options", kLoglik}, {"Model", kModel}, {"Data", kReading}});
+  static const std::vector<Option> table = Joined({{"Options", kLoglik}, {"Data", kReading}});
   return table;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -11,6 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "core/base/numbers.h"
 #include "core/base/status.h"
 #include "core/base/thread_pool.h"
 
@@ -18,14 +18,6 @@ namespace coppice {
 namespace {
 
 constexpr int kMaxThreads = 1024;
-
-template <typename T>
-std::optional<T> Parsed(std::string_view text) {
-  T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
 
 // The value as it is stored, if it has the option's type.
 absl::StatusOr<std::string> Checked(const Option& option, std::string_view value) {

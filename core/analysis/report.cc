@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "core/alignment/message.h"
 #include "core/analysis/report_table.h"
 #include "core/analysis/report_trees.h"
 #include "core/base/status.h"
@@ -49,8 +50,9 @@ absl::Status WriteTrees(const Draws& draws, const RunDraws& run, const ReportSet
                      .rate_scale = rate < std::ssize(draws.columns) ? run.Row(draw)[rate] : 1},
                     text);
   };
-  return WriteLines(path, NexusTreesHead(settings.taxa, kTreesComment), run.size(), add_tree,
-                    kNexusTreesTail);
+  return WriteLines(
+      path, NexusTreesHead(settings.taxa, settings.warm_up ? kWarmUpComment : kTreesComment),
+      run.size(), add_tree, kNexusTreesTail);
 }
 
 absl::Status WriteLog(const Draws& draws, const RunDraws& run, const std::string& path) {
@@ -109,10 +111,12 @@ bool PopulationChanges(const Draws& draws) {
 
 }  // namespace
 
-ReportSettings ReportSettingsOf(const Description& description) {
+ReportSettings ReportSettingsOf(const Fit& fit) {
+  const Description& description = fit.description;
   ReportSettings settings = {.taxa = description.taxa,
                              .outgroup = description.outgroup,
-                             .inner_nodes_prior = description.inner_nodes_prior};
+                             .inner_nodes_prior = description.inner_nodes_prior,
+                             .warm_up = fit.warm_up};
   if (description.has_dates) settings.latest_date = description.latest_date;
   for (const auto& [name, tips] : description.clades) settings.clades.push_back({name, tips});
   return settings;
@@ -133,6 +137,13 @@ absl::Status WriteReport(const Draws& draws, const ReportSettings& settings,
   const TreeReport report = ReportOnTrees(SampleOf(draws), settings);
   if (notices != nullptr) {
     notices->insert(notices->end(), report.notices.begin(), report.notices.end());
+    const auto name = std::ranges::find_if(settings.taxa, [](const std::string& taxon) {
+      return taxon.find_first_of(";,[]'") != std::string::npos;
+    });
+    if (name != settings.taxa.end()) {
+      notices->push_back(Concat("ape::read.nexus() misreads names such as ", Quoted(*name),
+                                ". In R, read the trees with coppice::read_trees()."));
+    }
   }
   return WriteTreeReport(report, settings, folder);
 }

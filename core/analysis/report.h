@@ -26,12 +26,15 @@ struct ReportSettings {
   std::vector<Clade> clades;              // Their probabilities go to clades.tsv.
   std::optional<double> latest_date;      // The date of age 0.
   std::vector<double> inner_nodes_prior;  // See InnerNodePrior. Adds resolution.tsv.
+  bool warm_up = false;                   // Whether the draws are those of warm-up.
 };
 
-ReportSettings ReportSettingsOf(const Description& description);
+ReportSettings ReportSettingsOf(const Fit& fit);
 
 // The comment at the head of runN.trees, by which a reader knows to drop no burn-in.
 inline constexpr std::string_view kTreesComment = "coppice: posterior draws, with no warm-up";
+// That of a run that stopped sooner.
+inline constexpr std::string_view kWarmUpComment = "coppice: warm-up, not draws of the posterior";
 
 // Writes runN.trees, runN.log, consensus.tre, mcc.tre, splits.tsv, topologies.tsv and
 // parameters.tsv into a folder that exists, or nothing if there are no draws. Appends to `notices`

@@ -21,7 +21,6 @@ namespace {
 
 // A kill loses at most the larger of these, and one step.
 constexpr double kCheckpointSeconds = 3, kCheckpointShare = 0.015;
-constexpr int kMostRuns = 256;
 
 SamplerSettings SettingsOf(const Options& options) {
   return {.seed = options.Seed(), .runs = options.Count("runs"), .ess = options.Number("ess")};
@@ -205,6 +204,7 @@ absl::StatusOr<Fit> Sitting::Sample() {
 Fit Sitting::Result() {
   Fit fit{.description = analysis_.description,
           .draws = sampler_->draws(),
+          .warm_up = sampler_->warming_up(),
           .verdict = sampler_->finished() ? sampler_->last_verdict() : sampler_->CurrentVerdict(),
           .seed = sampler_->settings().seed,
           .ess = sampler_->settings().ess,

@@ -199,7 +199,7 @@ absl::Status RunFolder::WriteResults(const Fit& fit, const Hooks& hooks) const {
     }
   }
   std::vector<std::string> notices;
-  RETURN_IF_ERROR(WriteReport(fit.draws, ReportSettingsOf(fit.description), path_, &notices));
+  RETURN_IF_ERROR(WriteReport(fit.draws, ReportSettingsOf(fit), path_, &notices));
   for (const std::string& notice : notices) hooks.notice(notice);
   RETURN_IF_ERROR(WriteFile(path_ / kMethods, MethodsText(fit)));
   return WriteFile(path_ / kSummary, Table("name\tvalue\n", SummaryRows(fit)));

@@ -37,10 +37,7 @@ constexpr Option kOptions[] = {
 // clang-format on
 
 bool IsUltrametric(const Tree& tree) {
-  std::vector<double> depth(tree.num_nodes());
-  for (const int node : tree.Preorder()) {
-    if (node != tree.root) depth[node] = depth[tree.parent[node]] + tree.length[node];
-  }
+  const std::vector<double> depth = tree.Depths();
   const auto [least, most] = std::ranges::minmax(std::span(depth).first(tree.num_tips));
   return most - least <= 1e-3 * most;
 }

@@ -147,12 +147,15 @@ absl::StatusOr<std::string> SummarizeRun(const std::string& folder, const Option
   if (fit.draws.runs.empty() || fit.draws.runs[0].size() == 0) {
     return BadInput(folder, " has no draws yet. Go on with: coppice resume ", folder);
   }
-  ReportSettings settings = ReportSettingsOf(fit.description);
+  ReportSettings settings = ReportSettingsOf(fit);
   const TreeSample sample = SampleOf(fit.draws, options.Number("burnin"));
   RETURN_IF_ERROR(AddNamedTaxa(options, sample.rooted, settings));
   const TreeReport report = ReportOnTrees(sample, settings, options.Number("min-support"));
   Tell(report, settings, hooks);
-  hooks.notice(fit.verdict.message);
+  const bool whole = options.Number("burnin") == 0 || !fit.verdict.converged;
+  hooks.notice(whole ? fit.verdict.message
+                     : Judge(report.summary, fit.ess, settings.taxa).message +
+                           " (From the trees that --burnin keeps.)");
   return Deliver(report, settings, options);
 }
 
@@ -169,8 +172,10 @@ absl::StatusOr<std::string> SummarizeFiles(std::span<const std::string> paths,
   const TreeReport report = ReportOnTrees(sample, settings, options.Number("min-support"));
   RETURN_IF_ERROR(files.status());
   Tell(report, settings, hooks);
-  hooks.notice(Concat(Judge(report.summary, options.Number("ess"), settings.taxa).message,
-                      " (From the trees alone, not the parameters.)"));
+  const std::optional<std::string> objection = files.Objection();
+  hooks.notice(objection ? "Not converged: " + *objection
+                         : Judge(report.summary, options.Number("ess"), settings.taxa).message +
+                               " (From the trees alone, not the parameters.)");
   return Deliver(report, settings, options);
 }
 

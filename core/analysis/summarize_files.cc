@@ -8,6 +8,8 @@
 #include "core/analysis/report.h"
 #include "core/base/status.h"
 #include "core/io/file.h"
+#include "core/io/scan.h"
+#include "core/summary/verdict.h"
 
 namespace coppice {
 namespace {
@@ -16,6 +18,7 @@ constexpr double kDefaultBurnin = 0.25;
 constexpr int kMaxTrace = 1 << 15;
 constexpr int kMaxDistinct = 1 << 20;
 constexpr int kInspectedTrees = 100;
+constexpr size_t kCourse = 4;
 // Of the root's age: how far the rounding of lengths may move a tip.
 constexpr double kAgeRounding = 1e-5;
 
@@ -76,16 +79,54 @@ absl::Status TreeFiles::Inspect(const File& file) {
   return absl::OkStatus();
 }
 
-absl::Status TreeFiles::Count(File& file, std::optional<double> burnin) {
-  if (!burnin) {
-    std::string head;
-    if (!file.text) {
-      ASSIGN_OR_RETURN(TextStream stream, TextStream::Open(file.path));
-      RETURN_IF_ERROR(stream.Read(head).status());
-    }
-    const std::string_view start = std::string_view(file.text ? *file.text : head).substr(0, 100);
-    burnin = start.find(kTreesComment) == std::string_view::npos ? kDefaultBurnin : 0;
+// Runs may start from one tree and linger there, so it takes trees until some have changed.
+absl::Status TreeFiles::Fingerprint(File& file) const {
+  ASSIGN_OR_RETURN(TreeReader reader, Reader(file));
+  TreeRecord record;
+  for (int count = 0; count < kInspectedTrees && file.course.size() < kCourse; ++count) {
+    ASSIGN_OR_RETURN(const bool more, reader.Next(record));
+    if (!more) break;
+    if (count == 0) file.weight = record.weight;
+    RETURN_IF_ERROR(CheckWeight(file, record));
+    const double length = record.tree.TotalLength();
+    if (!std::isnan(length) && std::ranges::count(file.course, length) == 0)
+      file.course.push_back(length);
   }
+  return absl::OkStatus();
+}
+
+absl::Status TreeFiles::CheckWeight(const File& file, const TreeRecord& record) {
+  if (record.weight == file.weight) return absl::OkStatus();
+  return BadInput(Place(file.path, record.line),
+                  "the trees have different weights, as [&W ...], so this is a summary and not a "
+                  "sample. Give the sampled trees, such as MrBayes' .t files.");
+}
+
+std::optional<std::string> TreeFiles::Objection() const {
+  for (auto file = files_.begin(); file != files_.end(); ++file) {
+    if (file->warm_up)
+      return Concat(file->path, " is from a run that stopped during warm-up. Resume that run.");
+    if (file->kept < kMinDraws && files_.size() > 1) {
+      return Concat("each file is taken for a run, and ", file->path,
+                    " has too few draws to judge. If it is a summary tree, leave it out.");
+    }
+    const auto twin = std::ranges::find(files_.begin(), file, file->course, &File::course);
+    if (twin != file && file->course.size() == kCourse) {
+      return Concat(twin->path, " and ", file->path, " hold the same run. Leave one out.");
+    }
+  }
+  return std::nullopt;
+}
+
+absl::Status TreeFiles::Count(File& file, std::optional<double> burnin) {
+  std::string head;
+  if (!file.text) {
+    ASSIGN_OR_RETURN(TextStream stream, TextStream::Open(file.path));
+    RETURN_IF_ERROR(stream.Read(head).status());
+  }
+  const std::string_view start = std::string_view(file.text ? *file.text : head).substr(0, 100);
+  file.warm_up = Contains(start, kWarmUpComment);
+  if (!burnin) burnin = Contains(start, kTreesComment) ? 0 : kDefaultBurnin;
   ASSIGN_OR_RETURN(TreeReader reader, Reader(file));
   int64_t trees = 0;
   for (;; ++trees) {
@@ -111,6 +152,7 @@ absl::Status TreeFiles::Open(std::span<const std::string> paths, const Settings&
       ASSIGN_OR_RETURN(file.text, ReadText(path));
     }
     if (files_.size() == 1) RETURN_IF_ERROR(Inspect(file));
+    RETURN_IF_ERROR(Fingerprint(file));
     RETURN_IF_ERROR(Count(file, settings.burnin));
   }
   return absl::OkStatus();
@@ -126,6 +168,7 @@ absl::Status TreeFiles::Read(const File& file, TreeSample::Visitor visit) {
     ASSIGN_OR_RETURN(const bool more, count < file.dropped ? reader.Skip() : reader.Next(record));
     if (!more) return BadInput(file.path, " became shorter while it was being read. Try again.");
     if (count < file.dropped) continue;
+    RETURN_IF_ERROR(CheckWeight(file, record));
     if (!rooting_given_ && rooted_ && !tree.rooted) {
       return BadInput(Place(file.path, record.line),
                       "this tree is unrooted, but the first tree is rooted. Add --rooting unrooted "

@@ -31,6 +31,9 @@ class TreeFiles {
   absl::Status Open(std::span<const std::string> paths, const Settings& settings);
   const std::vector<std::string>& taxa() const { return taxa_; }
 
+  // Why the files cannot be judged as independent runs of a posterior, if they cannot.
+  std::optional<std::string> Objection() const;
+
   // Refers to this object. Rooted trees whose tips keep their ages from tree to tree get ages.
   TreeSample Sample();
   // Whether every pass over the sample could read it. If not, what was made from it is void.
@@ -41,10 +44,15 @@ class TreeFiles {
     std::string path;
     std::optional<std::string> text;  // Of a pipe, which can be read only once.
     int64_t dropped = 0, kept = 0;
+    bool warm_up = false;
+    std::string weight;          // Of its first tree.
+    std::vector<double> course;  // Its first few tree lengths, which no other run would share.
   };
 
   absl::StatusOr<TreeReader> Reader(const File& file) const;
   absl::Status Inspect(const File& file);
+  absl::Status Fingerprint(File& file) const;
+  static absl::Status CheckWeight(const File& file, const TreeRecord& record);
   absl::Status Count(File& file, std::optional<double> burnin);
   absl::Status Read(const File& file, TreeSample::Visitor visit);
 

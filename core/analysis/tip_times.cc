@@ -159,6 +159,19 @@ absl::Status CheckPossible(const Model& model, const Dataset& data) {
   return absl::OkStatus();
 }
 
+// With tips of 2020, root=normal(1995,2) can only mean a year.
+absl::Status CheckNotAYear(const Asked& asked, double latest_date) {
+  const auto at = [&](double p) {
+    return asked.fixed ? *asked.fixed : asked.calibration.age.Quantile(p);
+  };
+  if (latest_date < 1500 || at(0.05) < latest_date - 500 || at(0.5) > latest_date)
+    return absl::OkStatus();
+  return BadInput("--calibrate: ", Quoted(asked.calibration.name),
+                  " seems to be given a year, but it needs an age before the latest tip. The year ",
+                  NumberText(at(0.5)), " is the age ", NumberText(latest_date - at(0.5)),
+                  ". If the age was meant, give the tips' times with --ages.");
+}
+
 void AddCalibrations(std::span<const Asked> all, TipTimes& times, Analysis& analysis) {
   std::vector<std::string> phrases;
   for (const auto& [calibration, fixed] : all) {
@@ -230,6 +243,8 @@ absl::StatusOr<TipTimes> AddTimes(const Inputs& inputs, const Dataset& data,
   if (times.given && times.scale == 0 && calibrations.empty()) {
     hooks.notice("Every tip has the same date, so the dates say nothing about the rate.");
   }
+  for (const Asked& asked : calibrations)
+    RETURN_IF_ERROR(CheckNotAYear(asked, model.latest_date.value_or(0)));
   AddCalibrations(calibrations, times, analysis);
   RETURN_IF_ERROR(CheckPossible(model, data));
   if (std::ranges::max(model.tip_ages) == 0) model.tip_ages.clear();

@@ -32,6 +32,15 @@ inline std::string ExactText(std::span<const double> values) {
   return text;
 }
 
+// The number that is all of the text.
+template <typename Number>
+std::optional<Number> Parsed(std::string_view text) {
+  Number value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
 // The finite number that is all of the text but for spaces around it.
 inline std::optional<double> FiniteNumber(std::string_view text) {
   double value = 0;

@@ -155,11 +155,6 @@ absl::StatusOr<AlignmentFile> ParseAlignment(std::string_view text, std::string_
   return file;
 }
 
-absl::StatusOr<SitePartition> ReadPartition(const std::string& path, int num_sites) {
-  ASSIGN_OR_RETURN(const std::string text, ReadText(path));
-  return ParsePartition(text, path, num_sites);
-}
-
 absl::StatusOr<SitePartition> ParsePartition(std::string_view text, std::string_view source,
                                              int num_sites) {
   const bool nexus = IsNexus(text) || StartsWithWord(FirstLine(text).text, "charset ");

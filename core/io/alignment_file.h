@@ -56,7 +56,6 @@ absl::StatusOr<AlignmentFile> ParseAlignment(std::string_view text, std::string_
 
 // A RAxML-style file, or a NEXUS file's partition: the one that is set, else its only one, else its
 // charsets. Not checked for overlaps or holes: see CheckPartition.
-absl::StatusOr<SitePartition> ReadPartition(const std::string& path, int num_sites);
 absl::StatusOr<SitePartition> ParsePartition(std::string_view text, std::string_view source,
                                              int num_sites);
 

@@ -8,7 +8,6 @@
 #include "core/alignment/message.h"
 #include "core/base/status.h"
 #include "core/io/calendar.h"
-#include "core/io/file.h"
 #include "core/io/scan.h"
 #include "core/io/table.h"
 
@@ -221,11 +220,6 @@ DateTable WithSkippedTaxa(DateTable table, const TaxonIndex& index, size_t num_t
 
 }  // namespace
 
-absl::StatusOr<DateTable> ReadDateTable(const std::string& path, bool ages) {
-  ASSIGN_OR_RETURN(const std::string text, ReadText(path));
-  return ParseDateTable(text, path, ages);
-}
-
 absl::StatusOr<DateTable> ParseDateTable(std::string_view text, std::string_view source,
                                          bool ages) {
   std::vector<TableRow> rows;
@@ -267,6 +261,13 @@ absl::StatusOr<DateTable> ParseDateTable(std::string_view text, std::string_view
         Place(source, header.line), "the column ", Quoted(Cell(header, *date)),
         " seems to hold ages, which run backwards. Give the file to --ages, or call the ",
         "column \"date\".");
+  }
+  if (ages && HasWord(Cell(header, *date), "date dates") &&
+      !HasWord(Cell(header, *date), kAgeWords)) {
+    return BadInput(
+        Place(source, header.line), "the column ", Quoted(Cell(header, *date)),
+        " seems to hold dates, which run forwards. Give the file to --dates, or call the ",
+        "column \"age\".");
   }
   const size_t name = columns.Name(*date);
   DateTable table{std::string(source), ages, {}};

@@ -33,7 +33,6 @@ struct DateRange {
 
 // A CSV or TSV as a spreadsheet saves it, with or without a header, or a name and a date on each
 // line. Of several columns, the header picks the name and the date.
-absl::StatusOr<DateTable> ReadDateTable(const std::string& path, bool ages = false);
 absl::StatusOr<DateTable> ParseDateTable(std::string_view text, std::string_view source,
                                          bool ages = false);
 

@@ -1,5 +1,7 @@
 #include <regex>
+#include <utility>
 
+#include "absl/strings/ascii.h"
 #include "core/alignment/message.h"
 #include "core/base/status.h"
 #include "core/io/calendar.h"
@@ -29,6 +31,17 @@ std::string_view FinalDate(std::string_view name) {
   return last.size() < name.size() && LooksLikeDate(last) ? last : "";
 }
 
+// The same, but "x_2014_03_09" gives its day.
+std::string DateInName(std::string_view name) {
+  if (name.size() > 11 && !absl::ascii_isdigit(name[name.size() - 11])) {
+    std::string day(name.substr(name.size() - 10));
+    if (std::exchange(day[4], '-') == '_' && std::exchange(day[7], '-') == '_' &&
+        ParseDate(day).ok())
+      return day;
+  }
+  return std::string(FinalDate(name));
+}
+
 }  // namespace
 
 absl::StatusOr<DateTable> DatesFromNames(std::span<const std::string> taxa,
@@ -36,7 +49,7 @@ absl::StatusOr<DateTable> DatesFromNames(std::span<const std::string> taxa,
   DateTable table{std::string(kNamesSource), false, {}};
   if (regex.empty()) {
     for (const std::string& name : taxa) {
-      table.entries.push_back({name, std::string(FinalDate(name)), 0});
+      table.entries.push_back({name, DateInName(name), 0});
       if (!table.entries.back().text.empty()) continue;
       return BadInput("The name ", Quoted(name),
                       " does not end in a date, as \"Lima7_2014-03-09\" ",

@@ -75,6 +75,7 @@ class Parser {
     if (node == kNone) {
       if (annotation == "R" || annotation == "r") parsed_.flag = 'R';
       if (annotation == "U" || annotation == "u") parsed_.flag = 'U';
+      if (StartsWithWord(annotation, "w ")) parsed_.weight = Trim(annotation.substr(2));
       return;
     }
     if (const double rate = RateIn(annotation); !std::isnan(rate)) parsed_.nodes[node].rate = rate;
@@ -194,6 +195,7 @@ absl::Status ParseNewick(std::string_view text, bool keep_annotations, NewickNod
   parsed.nodes.clear();
   parsed.annotations.clear();
   parsed.flag = 0;
+  parsed.weight = {};
   parsed.incomplete = false;
   return Parser(text, keep_annotations, parsed).Parse();
 }

@@ -24,6 +24,7 @@ struct NewickNodes {
   std::vector<Node> nodes;               // In preorder.
   std::vector<std::string> annotations;  // For each node, if asked for.
   char flag = 0;                         // 'R' for [&R], 'U' for [&U].
+  std::string_view weight;               // What follows the W of [&W 0.25].
   // After a failure: where it was found, and whether more text could have put it right.
   size_t stop = 0;
   bool incomplete = false;

@@ -1,12 +1,12 @@
 #include "core/io/scan.h"
 
-#include <charconv>
 #include <cmath>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "core/alignment/build.h"
 #include "core/alignment/message.h"
+#include "core/base/numbers.h"
 #include "core/base/status.h"
 
 namespace coppice {
@@ -29,14 +29,6 @@ size_t TrailingBlank(std::string_view text) {
     if (text.ends_with(blank)) return blank.size();
   }
   return !text.empty() && IsBlank(text.back()) ? 1 : 0;
-}
-
-template <typename Number>
-std::optional<Number> Parse(std::string_view text) {
-  Number value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
 }
 
 }  // namespace
@@ -84,12 +76,12 @@ std::vector<std::string_view> SplitOutside(std::string_view text, char separator
 }
 
 std::optional<int64_t> WholeNumber(std::string_view text) {
-  return text.starts_with('-') ? std::nullopt : Parse<int64_t>(text);
+  return text.starts_with('-') ? std::nullopt : Parsed<int64_t>(text);
 }
 
 std::optional<double> RealNumber(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
-  const std::optional<double> value = Parse<double>(text);
+  const std::optional<double> value = Parsed<double>(text);
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
 

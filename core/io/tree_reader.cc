@@ -153,16 +153,21 @@ class TreeReader::State {
       if (command.Is("translate")) RETURN_IF_ERROR(Translate(rest));
       if (command.Is("taxlabels")) {
         taxlabels_.clear();
+        ForgetTips();
         for (Word& word : Words(WithoutComments(rest))) taxlabels_.push_back(std::move(word.text));
       }
     }
   }
 
+  void ForgetTips() {
+    tips_.clear();
+    numbered_.clear();
+  }
+
   absl::Status Translate(std::string_view table) {
     translation_.clear();
     translated_.clear();
-    tips_.clear();
-    numbered_.clear();
+    ForgetTips();
     const std::vector<Word> words = Words(WithoutComments(table), ",");
     for (size_t at = 0; at < words.size(); ++at) {
       const std::string& key = words[at].text;
@@ -315,6 +320,7 @@ class TreeReader::State {
       tree.rate[node] = nodes[at].rate;
     }
     record.flagged = parsed_.flag != 0;
+    record.weight = parsed_.weight;
     tree.rooted = record.flagged ? parsed_.flag == 'R' : root_children == 2;
     if (pruned) {
       tree = WithoutKnees(std::move(tree));

@@ -20,6 +20,7 @@ struct TreeRecord {
   Tree tree;
   std::string name;      // From NEXUS, such as "STATE_1000".
   bool flagged = false;  // Whether the file said [&R] or [&U].
+  std::string weight;    // As written in [&W 0.25]; else empty.
   int64_t line = 0;
   // For each node, if asked for: an inner node's label, and the text within its [&...].
   std::vector<std::string> labels, annotations;

@@ -18,7 +18,7 @@ std::array<int, 2> OtherEdges(const Tree& tree, int node, int edge) {
 
 DirectedPartials::DirectedPartials(const SiteBlocks& sites, Shape shape, ThreadPool* pool)
     : plan_(sites, shape, sites.num_tips - 1, pool),
-      matrices_(sites, shape),
+      matrices_(sites, shape, true),
       along_(2 * static_cast<size_t>(sites.num_tips), kNone),
       partials_(along_.size()) {
   for (int slot = 0; slot < sites.num_tips - 1; ++slot) {

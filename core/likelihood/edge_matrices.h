@@ -20,11 +20,12 @@ inline double Distance(const Tree& tree, int edge, double rate) {
 // changes.
 class EdgeMatrices {
  public:
-  EdgeMatrices(const SiteBlocks& sites, Shape shape)
+  // `revisited` says whether an edge may go back to an earlier distance.
+  EdgeMatrices(const SiteBlocks& sites, Shape shape, bool revisited)
       : sites_(sites),
         segment_size_(shape.states * shape.categories * kLanes),
         edges_(2 * static_cast<size_t>(sites.num_tips)),
-        spares_(shape.states > 4 ? kSpares : 0) {
+        spares_(revisited && shape.states > 4 ? kSpares : 0) {
     for (int edge = 0; edge < edges_.size(); ++edge)
       edges_[edge].columns = edge < sites.num_tips ? sites.num_codes[edge] : shape.states;
     Divide();

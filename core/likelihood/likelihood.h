@@ -25,7 +25,7 @@ std::vector<double> PatternLogLikelihoods(const Tree& tree, const Patterns& patt
 class WholeLikelihood {
  public:
   WholeLikelihood(const SiteBlocks& sites, Shape shape, ThreadPool* pool = nullptr)
-      : plan_(sites, shape, 0, pool), matrices_(sites, shape) {}
+      : plan_(sites, shape, 0, pool), matrices_(sites, shape, false) {}
 
   double Evaluate(const Tree& tree, Transitions& transitions, double rate,
                   std::span<double> by_pattern = {});

@@ -12,8 +12,6 @@ namespace coppice {
 namespace {
 
 constexpr int kParsimonySites = 1024;
-// Drawn rates can hold a long edge in place, so this share of turns always sums over the rates.
-constexpr double kSweepsOverAllRates = 0.125;
 constexpr int kClockSteps = 3, kGlides = 2;
 
 int TakeDue(double& due, double rate) {
@@ -116,7 +114,7 @@ void Walker::SweepInTurn(const MoveContext& context, Chain& chain, const Schedul
   };
   const double start = own_work();
   if (schedule.given_rates > 0 && posterior_.CanDrawSiteRates() &&
-      chain.random.Uniform() > kSweepsOverAllRates) {
+      chain.random.Uniform() > Schedule::kTurnsOverAllRates) {
     posterior_.GivenSiteRates(chain.random, [&] {
       for (int i = 0; i < schedule.given_rates; ++i) SweepAndMoveSubtrees(context, chain, schedule);
     });

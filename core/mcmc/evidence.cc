@@ -12,7 +12,7 @@
 namespace coppice {
 namespace {
 
-constexpr int kChains = 8;
+constexpr int kFewestChains = 8;
 constexpr int64_t kPilot = 64;
 constexpr int kMostPassages = 30;
 constexpr double kLongestStone = 1 << 17;
@@ -131,13 +131,14 @@ absl::StatusOr<std::optional<Evidence>> BridgeSampling(Ensemble& ensemble, WarmU
                                                        double target_error, const Hooks& hooks) {
   const Reference reference(ensemble.arena(), warm_up.tuning);
   if (!reference.Applies()) return std::nullopt;
+  const int runs = warm_up.survivors;
   constexpr int kDrawsPerIteration = 6;
   constexpr double kLeastOverlap = 100, kPatience = 256;
-  Traces at_posterior(kChains), at_reference(kChains);
-  std::vector<TreeDistribution::Scratch> scratch(kChains);
-  std::vector<Tree> trees(kChains);
+  Traces at_posterior(runs), at_reference(runs);
+  std::vector<TreeDistribution::Scratch> scratch(runs);
+  std::vector<Tree> trees(runs);
   std::vector<Random> streams;
-  streams.reserve(kChains);
+  streams.reserve(runs);
   for (Chain& chain : warm_up.chains) streams.emplace_back(chain.random.Bits());
 
   const auto compare = [&](int chain, int64_t /*iteration*/, Posterior& posterior) {
@@ -160,7 +161,7 @@ absl::StatusOr<std::optional<Evidence>> BridgeSampling(Ensemble& ensemble, WarmU
     // The path from the prior would cost less than going on.
     const double needed =
         std::max(Square(bridge.error / target_error), kLeastOverlap / bridge.overlap);
-    const double path = Square(ensemble.target().model().num_taxa / target_error) / kChains;
+    const double path = Square(ensemble.target().model().num_taxa / target_error) / runs;
     if (needed * static_cast<double>(done) >
         std::max(path, kPatience * static_cast<double>(warm_up.length)))
       return std::nullopt;
@@ -175,6 +176,7 @@ absl::StatusOr<std::optional<Evidence>> BridgeSampling(Ensemble& ensemble, WarmU
 absl::StatusOr<Evidence> WalkToPrior(Ensemble& ensemble, WarmUp& warm_up, int64_t iterations,
                                      const Hooks& hooks) {
   constexpr double kStride = 0.7;  // In standard deviations of the log weights.
+  const int runs = warm_up.survivors;
   std::vector<Chain> chains = warm_up.chains;
   Tuning tuning = warm_up.tuning;
   tuning.trees = {};
@@ -185,28 +187,28 @@ absl::StatusOr<Evidence> WalkToPrior(Ensemble& ensemble, WarmUp& warm_up, int64_
     });
   };
 
-  double variance = 0, spread = std::sqrt(PrecisionOf(warm_up.draws.Column(1), kChains).variance);
-  std::vector<double> by_chain(kChains);
+  double variance = 0, spread = std::sqrt(PrecisionOf(warm_up.draws.Column(1), runs).variance);
+  std::vector<double> by_chain(runs);
   Evidence evidence{.method = "stepping stones"};
   for (double power = 1; power > 0;) {
     const double step = std::min(kStride / spread,
                                  power < 1e-9 || power * spread < kStride / 2 ? power : power / 3);
     power -= step;
     for (Chain& chain : chains) chain.power = power;
-    Draws settling = ensemble.NoDraws(kChains);
+    Draws settling = ensemble.NoDraws(runs);
     settling.iterations_per_draw = static_cast<int>(1 + iterations / 4096);
     RETURN_IF_ERROR(run(Phase::kAdapt, std::min(iterations / 4, 100 + iterations / 16), settling));
     tuning.LearnClades(ensemble.target(), settling.runs);
     tuning.LearnShapes(ensemble.target(), ensemble.arena().blocks, settling.runs);
-    std::vector<double> weights(kChains * iterations);
+    std::vector<double> weights(runs * iterations);
     const auto keep = [&](int chain, int64_t iteration, Posterior& posterior) {
       weights[chain * iterations + iteration - 1] = posterior.log_likelihood();
     };
     RETURN_IF_ERROR(run(Phase::kFrozen, iterations, keep));
-    spread = std::sqrt(PrecisionOf(weights, kChains).variance) + 1e-9;
+    spread = std::sqrt(PrecisionOf(weights, runs).variance) + 1e-9;
     const double highest = std::ranges::max(weights);
     for (double& weight : weights) weight = Exp(step * (weight - highest));
-    const Precision ratio = PrecisionOf(weights, kChains);
+    const Precision ratio = PrecisionOf(weights, runs);
     evidence.log_marginal_likelihood += step * highest + Log(ratio.mean);
     variance += Square(ratio.mcse() / ratio.mean);
     const auto length = static_cast<double>(iterations);
@@ -217,19 +219,19 @@ absl::StatusOr<Evidence> WalkToPrior(Ensemble& ensemble, WarmUp& warm_up, int64_
   // A chain that lags does so at many stones, which shows as a spread between the chains.
   const double between =
       std::inner_product(by_chain.begin(), by_chain.end(), by_chain.begin(), 0.0) /
-      (kChains * (kChains - 1));
+      (runs * (runs - 1));
   evidence.standard_error = std::max(std::sqrt(between > 2 * variance ? between : variance), 1e-9);
-  for (int i = 0; i < kChains; ++i) warm_up.chains[i].random = chains[i].random;
+  for (int i = 0; i < runs; ++i) warm_up.chains[i].random = chains[i].random;
   return evidence;
 }
 
 }  // namespace
 
 absl::StatusOr<Evidence> EstimateEvidence(const Model& model, uint64_t seed, double target_error,
-                                          int threads, const Hooks& hooks) {
+                                          int runs, int threads, const Hooks& hooks) {
   Ensemble ensemble(model, threads);
-  ASSIGN_OR_RETURN(WarmUp warm_up,
-                   WarmUp::Start(ensemble, seed, kChains, kWarmUpGoal, WarmUp::ScoutsFor(model)));
+  ASSIGN_OR_RETURN(WarmUp warm_up, WarmUp::Start(ensemble, seed, std::max(runs, kFewestChains),
+                                                 kWarmUpGoal, WarmUp::ScoutsFor(model)));
   hooks.progress(0, "warming up");
   RETURN_IF_ERROR(warm_up.Finish(ensemble, hooks.interrupted));
   ASSIGN_OR_RETURN(std::optional<Evidence> bridged,

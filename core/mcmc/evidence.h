@@ -19,7 +19,7 @@ struct Evidence {
 
 // Estimates the marginal likelihood to about `target_error` on the log scale.
 absl::StatusOr<Evidence> EstimateEvidence(const Model& model, uint64_t seed, double target_error,
-                                          int threads, const Hooks& hooks);
+                                          int runs, int threads, const Hooks& hooks);
 
 }  // namespace coppice
 

@@ -18,8 +18,7 @@ constexpr double kDisappointment = 8;
 constexpr double kMostIterationsPerEss = 20'000;
 
 int WarmUpChains(const Model& model, int runs) {
-  return std::max(runs,
-                  model.num_taxa > 16 && model.num_taxa <= 100 && !model.fixed_topology ? 8 : 4);
+  return std::max(runs, WarmUp::PeaksLikely(model) ? 8 : 4);
 }
 
 double WarmUpGoal(double ess) { return std::clamp(ess / 20, 60.0, 400.0); }

@@ -14,6 +14,8 @@
 
 namespace coppice {
 
+inline constexpr int kMostRuns = 256;
+
 struct SamplerSettings {
   void Fields(auto& archive) { archive(seed, runs, ess); }
 

@@ -84,7 +84,7 @@ void Schedule::Tune(const Tallies& tallies, const Tally& probe, double sweeps_ma
   const double yield = worth * acceptance * covered * cycle_work / work;
   whole_trees = std::clamp(std::min(Square(yield), 2 * std::sqrt(yield)), kLeastForWholeTrees,
                            kMostForWholeTrees) *
-                cycle_work / work;
+                cycle_work / work * SweepsPerTurn();
   // Only sweeps leave and reach the trees that the distribution lacks, so those bound its use.
   whole_trees = std::min(whole_trees, 1 / ((1.001 - covered) * (acceptance + 1e-9)));
   // An iteration gives a draw. It needs about one accepted tree, or more if the draw or its
@@ -100,7 +100,7 @@ void Schedule::Tune(const Tallies& tallies, const Tally& probe, double sweeps_ma
 void Schedule::TuneNumbers(const Tallies& tallies, double sweeps_made, double lag) {
   if (sweeps_made == 0 || tallies[kNumbers].work == 0) return;
   const double rest =
-      sweeps * std::max(given_rates, 1) *
+      sweeps * SweepsPerTurn() *
           (tallies[kSweep].work / sweeps_made + regrafts * WorkOfOne(tallies[kRegraft]) +
            hops * WorkOfOne(tallies[kHop])) +
       whole_trees * WorkOfOne(tallies[kWholeTree]);

@@ -28,6 +28,13 @@ struct Schedule {
   // Then moves the parameters more often, or less, by how far they `lag` behind the tree in ESS.
   void TuneNumbers(const Tallies& tallies, double sweeps_made, double lag);
 
+  double SweepsPerTurn() const {
+    return given_rates == 0 ? 1 : given_rates - (given_rates - 1) * kTurnsOverAllRates;
+  }
+
+  // Drawn rates can hold a long edge in place, so this share of turns always sums over the rates.
+  static constexpr double kTurnsOverAllRates = 0.125;
+
   bool interchanges = true;
   double sweeps = 1;       // For each iteration; at most 1.
   double regrafts = 0;     // After each sweep.

@@ -24,8 +24,7 @@ double Hopeless(const Chain& chain) { return 15 + 2 * std::sqrt(chain.state.tree
 }  // namespace
 
 int WarmUp::ScoutsFor(const Model& model) {
-  // Peaks are common among some dozens of taxa. Larger trees are slow to leave their starts.
-  return model.fixed_topology ? 0 : model.num_taxa > 16 && model.num_taxa <= 100 ? 24 : 8;
+  return model.fixed_topology ? 0 : PeaksLikely(model) ? 24 : 8;
 }
 
 absl::StatusOr<WarmUp> WarmUp::Start(Ensemble& ensemble, uint64_t seed, int chains, double goal,
@@ -120,8 +119,9 @@ void WarmUp::BeginStage(Ensemble& ensemble, bool whole) {
   ++stage;
   // A tree that mixes slowly needs its sites' rates drawn less often.
   int& given_rates = tuning.schedule.given_rates;
-  const bool slow = stage > kLastScoutingStage + 1 && static_cast<double>(length * chains.size()) >
-                                                          kSlowIterations * verdict.tree_ess;
+  const bool slow =
+      stage > kLastScoutingStage + 1 && verdict.tree_ess > 0 &&
+      static_cast<double>(length * chains.size()) > kSlowIterations * verdict.tree_ess;
   if (slow && given_rates > 0 && given_rates < kMostGivenRates) {
     given_rates *= 2;
   } else {

@@ -17,6 +17,10 @@ struct WarmUp {
   // The first stages have `scouts` chains, if that is more, and leave each to its own peak.
   static absl::StatusOr<WarmUp> Start(Ensemble& ensemble, uint64_t seed, int chains, double goal,
                                       int scouts = 0);
+  // Peaks are common among some dozens of taxa. Larger trees are slow to leave their starts.
+  static bool PeaksLikely(const Model& model) {
+    return !model.fixed_topology && model.num_taxa > 16 && model.num_taxa <= 100;
+  }
   // Enough to find the peaks that matter.
   static int ScoutsFor(const Model& model);
 

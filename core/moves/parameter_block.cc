@@ -113,9 +113,7 @@ double ParameterBlock::Move(Posterior& posterior, std::span<const double> from,
 bool ParameterBlock::Propose(const MoveContext& context, std::span<const double> from,
                              std::span<const double> to, double log_hastings) const {
   const double log_jacobian = Move(context.posterior, from, to);
-  // A climb keeps the Jacobians: a prior's density alone may have no maximum.
-  return !std::isnan(log_jacobian) &&
-         context.posterior.Decide(log_hastings + log_jacobian, context.random);
+  return !std::isnan(log_jacobian) && context.Decide(log_hastings + log_jacobian);
 }
 
 Ellipsoid ParameterBlock::FitLocally(Posterior& posterior) const {

@@ -5,15 +5,15 @@
 
 namespace coppice {
 
-PartLikelihoods::PartLikelihoods(const Target& target, ThreadPool* pool) : target_(target) {
+PartLikelihoods::PartLikelihoods(const Target& target, ThreadPool* pool)
+    : target_(target), pool_(pool) {
   const std::vector<double> values = target.StartValues();
   parts_.reserve(target.model().parts.size());
   for (int i = 0; i < target.model().parts.size(); ++i) {
     auto transitions = std::make_unique<Transitions>();
     transitions->Assign(target.BuildProcess(values, i), target.sites(i));
     Part& part = parts_.emplace_back(target.sites(i), transitions->shape(), pool);
-    if (DrawnRates::Suits(transitions->process(), target.sites(i)))
-      part.drawn = std::make_unique<DrawnRates>(target.sites(i), part.partials, pool);
+    part.can_draw = DrawnRates::Suits(transitions->process(), target.sites(i));
     part.current = std::move(transitions);
   }
 }
@@ -83,14 +83,16 @@ void PartLikelihoods::RollBack() {
   }
 }
 
-bool PartLikelihoods::CanDrawRates() const {
-  return std::ranges::any_of(parts_, [](const Part& part) { return part.drawn != nullptr; });
-}
+bool PartLikelihoods::CanDrawRates() const { return std::ranges::any_of(parts_, &Part::can_draw); }
 
 double PartLikelihoods::DrawRates(const Tree& tree, Random& random) {
-  for (Part& part : parts_) {
-    part.given_rates = part.drawn != nullptr;
-    if (part.given_rates) part.drawn->Draw(tree, part.current->process(), part.rate, random);
+  for (int i = 0; i < parts_.size(); ++i) {
+    Part& part = parts_[i];
+    if (!part.can_draw) continue;
+    if (!part.drawn)
+      part.drawn = std::make_unique<DrawnRates>(target_.sites(i), part.partials, pool_);
+    part.drawn->Draw(tree, part.current->process(), part.rate, random);
+    part.given_rates = true;
   }
   return AtNode(tree, tree.root);
 }

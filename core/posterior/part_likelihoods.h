@@ -60,15 +60,17 @@ class PartLikelihoods {
     Transitions& Current() const { return given_rates ? drawn->transitions() : *current; }
 
     DirectedPartials partials;
-    std::unique_ptr<DrawnRates> drawn;  // If the part's process suits it.
+    std::unique_ptr<DrawnRates> drawn;  // From the first draw on.
     WholeLikelihood whole;
     std::unique_ptr<Transitions> current = std::make_unique<Transitions>();
     std::unique_ptr<Transitions> trial = std::make_unique<Transitions>();
     double rate = 1, value = 0, trial_value = 0;
-    bool new_process = false, new_distances = false, given_rates = false;
+    bool new_process = false, new_distances = false;
+    bool can_draw = false, given_rates = false;
   };
 
   const Target& target_;
+  ThreadPool* pool_;
   std::vector<Part> parts_;
   int64_t process_work_ = 0;
 };

@@ -68,9 +68,9 @@ class Target {
   const KeyIndex& required() const { return required_; }
   int required_for(int calibration) const { return calibrated_[calibration]; }
 
-  // The names in a row of draws. The sampled parameters' values begin at first_parameter_column().
+  // The names in a row of draws.
   const std::vector<std::string>& columns() const { return columns_; }
-  int first_parameter_column() const { return first_parameter_column_; }
+
   // Whether a parameter is sampled, or an age calibrated.
   bool has_numbers() const { return columns_.size() > first_parameter_column_; }
   std::vector<double> ValuesOfRow(std::span<const double> row) const;
@@ -85,7 +85,7 @@ class Target {
   KeyIndex required_;
   std::vector<int> calibrated_;
   std::vector<std::string> columns_;
-  int first_parameter_column_ = 0;
+  int first_parameter_column_ = 0;  // Where the sampled parameters begin.
 };
 
 }  // namespace coppice

@@ -7,7 +7,6 @@
 #include <initializer_list>
 #include <span>
 #include <string_view>
-#include <utility>
 
 namespace coppice {
 
@@ -58,12 +57,6 @@ class Random {
   int64_t Binomial(int64_t trials, double chance);
   // An index with probability proportional to its weight. Some weight must be positive.
   int Weighted(std::span<const double> weights);
-
-  template <typename Range>
-  void Shuffle(Range& items) {
-    for (int i = static_cast<int>(items.size()); i > 1; --i)
-      std::swap(items[i - 1], items[Below(i)]);
-  }
 
   void Fields(auto& archive) { archive(state_); }
 

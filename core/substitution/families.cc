@@ -4,6 +4,7 @@
 #include <array>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "core/base/text.h"
 
 namespace coppice {
@@ -37,9 +38,9 @@ constexpr std::string_view kLewis =
     "Lewis PO (2001). A likelihood approach to estimating phylogeny from discrete morphological "
     "character data. Syst Biol 50:913-925.";
 
-constexpr Family Dna(std::string_view name, std::string_view alias, std::string_view classes,
+constexpr Family Dna(std::string_view name, std::string_view aliases, std::string_view classes,
                      bool free_frequencies, std::string_view citation = "") {
-  return {name, alias, DataType::kDna, 4, classes, free_frequencies, citation};
+  return {name, aliases, DataType::kDna, 4, classes, free_frequencies, citation};
 }
 
 constexpr Family Protein(std::string_view name, const ProteinMatrix* matrix,
@@ -56,19 +57,21 @@ constexpr std::array kFamilies = {
     Dna("F81", "", "", true, kFelsenstein),
     Dna("K80", "K2P", "010010", false, kKimura80),
     Dna("HKY", "HKY85", "010010", true, kHasegawa),
-    Dna("TNe", "", "010020", false, kTamuraNei),
-    Dna("TN", "TN93", "010020", true, kTamuraNei),
-    Dna("K81", "K3P", "012210", false, kKimura81),
-    Dna("K81u", "K3Pu", "012210", true, kKimura81),
-    Dna("TPM2u", "", "121020", true),
-    Dna("TPM3u", "", "120120", true),
-    Dna("TIMe", "", "012230", false),
-    Dna("TIM", "", "012230", true),
-    Dna("TIM2e", "", "121030", false),
+    Dna("TNe", "TNef TrNe TrNef", "010020", false, kTamuraNei),
+    Dna("TN", "TN93 TrN", "010020", true, kTamuraNei),
+    Dna("K81", "K3P TPM1", "012210", false, kKimura81),
+    Dna("K81u", "K3Pu K81uf TPM1u TPM1uf", "012210", true, kKimura81),
+    Dna("TPM2", "", "121020", false),
+    Dna("TPM2u", "TPM2uf", "121020", true),
+    Dna("TPM3", "", "120120", false),
+    Dna("TPM3u", "TPM3uf", "120120", true),
+    Dna("TIMe", "TIMef TIM1e TIM1ef", "012230", false),
+    Dna("TIM", "TIM1", "012230", true),
+    Dna("TIM2e", "TIM2ef", "121030", false),
     Dna("TIM2", "", "121030", true),
-    Dna("TIM3e", "", "120130", false),
+    Dna("TIM3e", "TIM3ef", "120130", false),
     Dna("TIM3", "", "120130", true),
-    Dna("TVMe", "", "123420", false),
+    Dna("TVMe", "TVMef", "123420", false),
     Dna("TVM", "", "123420", true),
     Dna("SYM", "", "123450", false, kZharkikh),
     Dna("GTR", "REV", "123450", true, kTavare),
@@ -109,9 +112,10 @@ std::span<const Family> Families() { return kFamilies; }
 
 const Family* FindFamily(std::string_view name) {
   for (const Family& family : kFamilies) {
-    if (absl::EqualsIgnoreCase(ToAbsl(name), ToAbsl(family.name)) ||
-        (!name.empty() && absl::EqualsIgnoreCase(ToAbsl(name), ToAbsl(family.alias)))) {
-      return &family;
+    if (absl::EqualsIgnoreCase(ToAbsl(name), ToAbsl(family.name))) return &family;
+    for (const absl::string_view alias :
+         absl::StrSplit(ToAbsl(family.aliases), ' ', absl::SkipEmpty())) {
+      if (absl::EqualsIgnoreCase(ToAbsl(name), alias)) return &family;
     }
   }
   return nullptr;

@@ -17,7 +17,7 @@ struct Family {
   // Whether it is `Q{...}`.
   bool general() const { return !type.has_value(); }
 
-  std::string_view name, alias;
+  std::string_view name, aliases;  // With spaces between.
   std::optional<DataType> type;
   int num_states = 0;  // 0 where the braces tell.
   // For AC, AG, AT, CG, CT and GT: 0 for the rate 1, or i for the i-th rate in braces. Empty if all

@@ -116,7 +116,7 @@ absl::Status ReadFamily(const Term& term, ModelSpec& spec) {
     std::vector<std::string> names;
     for (const Family& family : Families()) names.emplace_back(family.name);
     return BadInput("There is no model called ", term.name.substr(0, kMaxEchoed),
-                    ". The models are ", absl::StrJoin(names, ", "), ".");
+                    ". The models are ", absl::StrJoin(names, ", "), " and ORDERED.");
   }
   if (spec.family->general()) return ReadMatrix(term, spec);
   spec.num_states = spec.family->num_states;

@@ -110,8 +110,8 @@ Frequency Tally::Result(int id) const {
   const Batches& batches = batches_[id];
   const auto chains = static_cast<int>(2 * run_sizes_.size());
   const double traced = 1.0 * chains * half_;
-  if (half_ < 2) {  // Too few to show any correlation, so they are taken as independent.
-    result.ess = static_cast<double>(total_);
+  if (half_ < 2) {  // Too few to show any correlation. A longer run beside them counts for no more.
+    result.ess = std::min(static_cast<double>(total_), 1.5 * chains);
   } else if (batches.trace != kNone && NeedsTrace(result.count)) {
     const BitTraces traces = {&traces_[batches.trace * WordsPerTrace()], chains, half_};
     result.ess = PrecisionOf(traces).ess;

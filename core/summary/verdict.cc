@@ -17,7 +17,7 @@ namespace coppice {
 namespace {
 
 constexpr double kUncertain = 0.1;  // A split is uncertain between this and 1 less this.
-constexpr int kMinDraws = 10;       // In each run.
+
 // The chance that sound runs are said to disagree, shared among all the comparisons.
 constexpr double kFalseAlarm = 1e-4;
 

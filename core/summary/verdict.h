@@ -9,6 +9,9 @@
 
 namespace coppice {
 
+// The fewest that can be judged, in each run.
+inline constexpr int kMinDraws = 10;
+
 struct Verdict {
   void Fields(auto& archive) {
     archive(converged, runs_agree, min_ess, parameter_ess, tree_ess, max_rhat, max_split_gap,

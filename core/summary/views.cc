@@ -65,10 +65,7 @@ std::vector<SkylinePoint> PopulationThroughTime(const Draws& draws, int points) 
 }
 
 std::vector<double> RootToTip(const Tree& tree) {
-  std::vector<double> depth(tree.num_nodes(), 0);
-  for (const int node : tree.Preorder()) {
-    if (node != tree.root) depth[node] = depth[tree.parent[node]] + tree.length[node];
-  }
+  std::vector<double> depth = tree.Depths();
   depth.resize(tree.num_tips);
   return depth;
 }

@@ -74,10 +74,9 @@ double LeastStay(const Process& process, double fastest) {
 using Keyed = std::vector<std::pair<double, uint64_t>>;
 
 absl::StatusOr<Keyed> HoldingTimes(const Tree& tree, const std::vector<uint64_t>& keys) {
-  std::vector<double> depth(tree.num_nodes());
+  const std::vector<double> depth = tree.Depths();
   Keyed times;
   for (const int node : tree.Preorder()) {
-    if (node != tree.root) depth[node] = depth[tree.parent[node]] + tree.length[node];
     if (!tree.IsTip(node)) times.emplace_back(depth[node], keys[node]);
   }
   const auto [nearest, furthest] =

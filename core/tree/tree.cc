@@ -34,6 +34,14 @@ std::vector<int> Tree::Postorder() const {
   return order;
 }
 
+std::vector<double> Tree::Depths() const {
+  std::vector<double> depth(num_nodes());
+  for (const int node : Preorder()) {
+    if (node != root) depth[node] = depth[parent[node]] + length[node];
+  }
+  return depth;
+}
+
 double Tree::TotalLength() const { return std::accumulate(length.begin(), length.end(), 0.0); }
 
 int Tree::AddNode() {

@@ -41,6 +41,8 @@ struct Tree {
   std::vector<int> Preorder() const;
   std::vector<int> Postorder() const;
   double TotalLength() const;
+  // Each node's distance from the root.
+  std::vector<double> Depths() const;
 
   // A new node, joined to nothing.
   int AddNode();

@@ -122,6 +122,32 @@ TEST_F(ReportTest, PolytomiesGetTheirPriorBesideThePosterior) {
   EXPECT_NEAR(total, 1, 1e-6);
 }
 
+TEST_F(ReportTest, OnlyIndependentRunsOfThePosteriorConverge) {
+  Write(Kind::kUniform);
+  const std::string one = folder_ / "run1.trees", two = folder_ / "run2.trees";
+  const auto says = [&](const std::vector<std::string>& paths, std::string_view words) {
+    notices_.clear();
+    Summary(paths, {{"ess", "50"}});
+    EXPECT_NE(notices_.find(words), std::string::npos) << notices_;
+    return notices_.find("Converged") != std::string::npos;
+  };
+  EXPECT_TRUE(says({one, two}, "2 independent runs"));
+  EXPECT_FALSE(says({one, two, folder_ / "mcc.tre"}, "mcc.tre has too few draws"));
+  EXPECT_FALSE(says({one, two, File("copy", Text("run1.trees"))}, "copy hold the same run"));
+  settings_.warm_up = true;
+  Write(Kind::kUniform);
+  EXPECT_FALSE(says({one, two}, "during warm-up"));
+}
+
+TEST_F(ReportTest, UnequalWeightsAreRefused) {
+  const auto weighted = [&](const std::string& first) {
+    return Summary({File("w.nex", "#NEXUS begin trees; tree a = [&W " + first +
+                                      "] ((a,b),c,d); tree b = [&W 0.1] ((a,c),b,d); end;")});
+  };
+  EXPECT_NE(weighted("0.9").find("different weights"), std::string::npos);
+  EXPECT_TRUE(weighted("0.1").starts_with("("));
+}
+
 TEST_F(ReportTest, ItsOwnTreeFilesSummariseAsTheDrawsDid) {
   Write(Kind::kKingman, true);
   const std::vector<TableRow> nodes = Table("nodes.tsv");

@@ -165,6 +165,23 @@ TEST_F(OptionsTest, ImpossibleTimesAreRefused) {
              {"root", "\"a\"", "at least 20"});
 }
 
+TEST_F(OptionsTest, AYearIsNoAge) {
+  const std::string run = "run virus.fasta --dates names --dry-run --calibrate ";
+  Refuses(run + "'root=normal(1995,2)'", {"year 1995 is the age 25"});
+  Succeeds(run + "'root=normal(25,2)'");
+  Succeeds(run + "'root=exp(mean=2500)'");
+}
+
+TEST_F(OptionsTest, AReversedSequenceIsCalledOut) {
+  std::string fasta = Read("lizards.fasta"),
+              last = fasta.substr(fasta.find('\n', fasta.rfind('>')));
+  EXPECT_FALSE(Has(Succeeds("check lizards.fasta"), "by chance"));
+  std::ranges::reverse(last);
+  Write("stray.fasta", fasta + ">Backwards\n" + last);
+  EXPECT_TRUE(Has(Succeeds("check stray.fasta"), "by chance: \"Backwards\"."));
+  EXPECT_TRUE(Has(Coppice("run stray.fasta --dry-run").err, "Backwards"));
+}
+
 TEST_F(OptionsTest, CheckNamesWhatIsOdd) {
   EXPECT_TRUE(Has(Succeeds("check lizards.fasta"), "Nothing odd"));
   Write("odd.fasta", ">a\nACGT-A\n>b\nACGT-A\n>c\nTCGA-C\n>d\nTCGA-G\n>e\n-----A\n>f\n------\n");

@@ -182,6 +182,22 @@ TEST_F(RunTest, AwkwardNamesSurviveEveryFile) {
   EXPECT_EQ(Probability("\"'@pair\""), 1);
 }
 
+TEST_F(RunTest, SummariesJudgeTheDrawsThatTheyUse) {
+  Succeeds("run lizards.fasta -m JC --seed 1 --out whole");
+  EXPECT_TRUE(Has(Coppice("summarize whole").err, "Converged"));
+  EXPECT_TRUE(Has(Coppice("summarize whole --burnin 0.95").err, "Not converged"));
+  EXPECT_EQ(Coppice("run lizards.fasta --seed 1 --max-seconds 1e-9 --out early").status, 3);
+  EXPECT_TRUE(Has(Coppice("summarize early/run1.trees").err, "stopped during warm-up"));
+}
+
+TEST_F(RunTest, EvidenceTakesMoreRuns) {
+  const std::string evidence = "evidence lizards.fasta -m JC --seed 1 --error 0.05";
+  const std::string usual = Succeeds(evidence), more = Succeeds(evidence + " --runs 12");
+  EXPECT_EQ(Succeeds(evidence + " --runs 2"), usual);
+  EXPECT_NE(more, usual);
+  EXPECT_NEAR(std::stod(more), std::stod(usual), 0.25);
+}
+
 TEST_F(RunTest, EvidenceComparesModels) {
   // Under K80 with kappa fixed at 1 the two models are the same.
   const std::vector<std::string> lines =

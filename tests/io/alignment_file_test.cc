@@ -226,15 +226,18 @@ TEST(Partition, ReadsRaxmlAndIqtreeFiles) {
 }
 
 TEST(Partition, EachSiteThatCountsIsInOnePart) {
-  const auto check = [](const std::string& name, const Ints& excluded = {}) {
-    return CheckPartition(Must(ReadPartition(kInputs + name, 60)), 60, excluded);
+  const auto read = [](const std::string& name) {
+    return ParsePartition(Must(ReadText(kInputs + name)), name, 60);
+  };
+  const auto check = [&](const std::string& name, const Ints& excluded = {}) {
+    return CheckPartition(Must(read(name)), 60, excluded);
   };
   EXPECT_TRUE(check("part-codon.txt").ok());
   EXPECT_TRUE(check("part-spare-charset.nex").ok());
   EXPECT_TRUE(Refused(check("part-overlap.txt"), "site 31"));
   EXPECT_TRUE(Refused(check("part-hole.txt"), "26-30"));
   EXPECT_TRUE(check("part-hole.txt", {25, 26, 27, 28, 29}).ok());
-  EXPECT_TRUE(Refused(ReadPartition(kInputs + "part-beyond.txt", 60), "line 2: site 66"));
+  EXPECT_TRUE(Refused(read("part-beyond.txt"), "line 2: site 66"));
 }
 
 }  // namespace

@@ -98,12 +98,14 @@ TEST(Table, NamesWhatIsWrong) {
   EXPECT_TRUE(Refused(Table("name,date\nLima 7,2001,5\nOslo,2002,5"), "decimal commas"));
   EXPECT_TRUE(Refused(Table("name,year,month\nLima 7,2001,5\nOslo,2002,5"), "separate columns"));
   EXPECT_TRUE(Refused(Table("Lima 7,2014-03-09\nOslo,1", true), "--dates"));
+  EXPECT_TRUE(Refused(Table("name,date\nLima 7,2001\nOslo,2002", true), "seems to hold dates"));
 }
 
 TEST(Names, EndInADateOrMatchAPattern) {
   EXPECT_EQ(Must(Named({"x|2014-03-09", "A/Lima/7/2014/03/09", "A/Oslo/12/2001", "y_3_2001.5",
                         "z-2014-03-09"})),
             (Dates{kMarch9, kMarch9, Point(2001), Point(2001.5), kMarch9}));
+  EXPECT_EQ(Must(Named({"s15_2014_03_09", "s_1234_56_2001"})), (Dates{kMarch9, Point(2001)}));
   EXPECT_EQ(Must(Named({"B1s56", "B2s102"}, R"(s(\d+)$)", 1900)),
             (Dates{Point(1956), Point(2002)}));
   EXPECT_TRUE(Refused(Named({"a_94", "b_86"}), "--date-offset"));

@@ -45,6 +45,14 @@ TEST(Reader, RootingFollowsTheFlagAndElseTheRoot) {
   EXPECT_TRUE(std::isnan(file.trees[0].tree.length[0]));
 }
 
+TEST(Reader, NumbersFollowTheLatestTaxaBlock) {
+  const TreeFile file = Must(Parse(R"(#NEXUS
+      begin taxa; taxlabels a b c; end; begin trees; tree one = (1:1,2:2,3:3); end;
+      begin taxa; taxlabels c b a; end; begin trees; tree two = (1:1,2:2,3:3); end;)"));
+  EXPECT_EQ(file.trees[0].tree.length[0], 1);
+  EXPECT_EQ(file.trees[1].tree.length[0], 3);
+}
+
 TEST(Reader, ReadsSamplesOfBeastAndMrBayes) {
   const TreeFile file = Must(Parse(R"(#NEXUS
       [ID: 1; 'x] Begin trees; Translate 1 z, 2 "y y", 3 x;

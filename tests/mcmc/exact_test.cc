@@ -100,7 +100,7 @@ TEST_P(EachCase, TheSamplerMeetsIt) {
 
 TEST_P(EachCase, TheMarginalLikelihoodMeetsIt) {
   const Exact exact(GetParam());
-  const Evidence evidence = EstimateEvidence(exact.model, 1, 0.0125, 1, {}).value();
+  const Evidence evidence = EstimateEvidence(exact.model, 1, 0.0125, 8, 1, {}).value();
   EXPECT_TRUE(evidence.converged);
   EXPECT_NEAR(evidence.log_marginal_likelihood, exact.log_evidence, 0.05) << evidence.method;
   EXPECT_NEAR(evidence.log_marginal_likelihood, exact.log_evidence,

@@ -40,6 +40,34 @@ TEST(Posterior, CachedDensityEqualsAFreshOne) {
   }
 }
 
+// Twenty states, so that matrices are summed in fours and kept as spares.
+TEST(DrawnRates, CachesHoldThroughChangesAndTheirUndoing) {
+  const Scenario scenario{.models = {"LG+G4{0.6}"}, .sites = 40, .rate = "1", .branch = "exp(10)"};
+  Model model = ModelOf(scenario);
+  Random random(7);
+  const State state = Simulate(scenario, model, random);
+  const Target target(model);
+  const SiteBlocks& sites = target.sites(0);
+  const DirectedPartials memory(sites, {20, 4}), other_memory(sites, {20, 4});
+  DrawnRates cached(sites, memory, nullptr), fresh(sites, other_memory, nullptr);
+  for (DrawnRates* drawn : {&cached, &fresh}) {
+    Random same(8);
+    drawn->Draw(state.tree, target.BuildProcess(state.values, 0), 1, same);
+  }
+  Tree tree = state.tree;
+  for (int step = 0; step < 500; ++step) {
+    const int edge = random.Below(tree.num_nodes());
+    if (edge == tree.root) continue;
+    for (const double length : {0.2 * random.Uniform(), tree.length[edge] * (1 + step % 2)}) {
+      cached.partials().EdgeChanges(tree, edge);
+      tree.length[edge] = length;
+      fresh.partials().EverythingChanges();
+      ASSERT_NEAR(cached.partials().AtNode(tree, cached.transitions(), 1, tree.parent[edge]),
+                  fresh.partials().AtNode(tree, fresh.transitions(), 1, tree.root), 1e-9);
+    }
+  }
+}
+
 // Over rates drawn on one tree, the mean likelihood ratio of another is their ratio over all rates.
 TEST(Posterior, DrawnRatesAverageToTheMixture) {
   for (const std::string name : {"HKY{3}+G4{0.5}", "JC+I{0.4}+G6{2}", "LG+I{0.2}+G4{0.7}"}) {

@@ -27,7 +27,7 @@ Tree RandomTree(int tips, bool clock, Random& random) {
   std::vector<double> age(tips);
   for (int tip = 0; tip < tips; ++tip) lineages[tip] = tip;
   for (int left = tips; left > 1; --left) {
-    random.Shuffle(lineages);
+    for (int i = left; i > 1; --i) std::swap(lineages[i - 1], lineages[random.Below(i)]);
     tree.root = tree.AddNode();
     age.push_back(age.back() + random.Exponential() / (0.5 * left * (left - 1)));
     for (int child = 0; child < 2; ++child) {
