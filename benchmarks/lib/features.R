@@ -36,7 +36,7 @@ time_feature <- function(feature, size, cli = NULL, r = NULL, ...) {
   seconds <- if (length(peers) > 0) vapply(peers, time_call, 0, frame) else c(none = NA)
   is_program <- vapply(peers, function(call) identical(call[[1]], quote(program)), TRUE)
   ours <- if (length(peers) > 0) ifelse(is_program | is.na(in_r), run$cpu %or% NA, in_r) else NA
-  message(feature, ", ", size)
+  message(feature, ", ", size, ": ", signif(run$cpu %or% NA, 3), " s; in R ", signif(in_r, 3), " s")
   data.frame(
     feature, size,
     cli = run$cpu %or% NA, megabytes = run$megabytes %or% NA, R = in_r, peer = names(seconds),
@@ -218,9 +218,11 @@ planning_features <- function(size, bench) {
   bench("sites needed",
     cli = c(
       "sites-needed", "--tree", "planned.nwk", "--model", "JC", "--replicates", 10, "--seed",
-      size$seed, "-T", 1
+      size$seed, "-T", 1, "--max-sites", 5000
     ),
-    r = coppice::sites_needed(trees[[1]], "JC", replicates = 10, seed = size$seed, threads = 1)
+    r = coppice::sites_needed(
+      trees[[1]], "JC", replicates = 10, max_sites = 5000, seed = size$seed, threads = 1
+    )
   )
   bench("Hellinger distance", r = coppice::hellinger(trees[[1]], trees[[2]], "JC"))
   bench("KL divergence", r = coppice::kl_divergence(trees[[1]], trees[[2]], "JC"))

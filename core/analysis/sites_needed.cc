@@ -18,6 +18,9 @@ using Point = SitesNeeded::Point;
 
 constexpr int kMaxReplicates = 100'000, kMaxTaxa = 1'000;
 constexpr int kPilotReplicates = 5;
+// Supports differ far more between data sets than by Monte Carlo error, which the interval
+// includes.
+constexpr double kEffort = 0.12;
 constexpr double kZ95 = 1.959963984540054;
 
 // clang-format off
@@ -110,9 +113,10 @@ struct Trial {
       simulator.Count(sites, counter);
       const uint64_t chains =
           DeriveSeed(seed, "chains", {sampler_seed, key, static_cast<uint64_t>(sites)});
-      ASSIGN_OR_RETURN(const TopologyDraws draws, SampleTopologies(
-                                                      truth.Posterior(counter.patterns(), rate),
-                                                      chains, [](const Tree&) {}, stopped));
+      ASSIGN_OR_RETURN(const TopologyDraws draws,
+                       SampleTopologies(
+                           truth.Posterior(counter.patterns(), rate), chains, [](const Tree&) {},
+                           stopped, kEffort));
       supports[replicate] = SupportOf(draws, target).probability;
       converged[replicate] = draws.converged ? 1 : 0;
       return absl::OkStatus();

@@ -101,7 +101,8 @@ std::vector<std::vector<uint64_t>> KeysOf(const Draws& draws) {
 // Neyman's allocation: effort goes as the standard deviation over the root of the cost, which
 // gives a study its accuracy for the least work.
 struct Budget {
-  Budget(const Outlook& outlook, double iterations_per_draw, double work_per_iteration) {
+  Budget(const Outlook& outlook, double iterations_per_draw, double work_per_iteration,
+         double effort) {
     // A usual draw's work, and the ESS that it buys at a spread of 1.
     constexpr double kUsualWork = 60'000, kFullEss = 5000;
     constexpr double kLeastBargain = 0.35, kMostBargain = 2, kDoubtOfALeader = 0.002;
@@ -109,8 +110,8 @@ struct Budget {
     const double bargain = std::clamp(std::sqrt(kUsualWork / (work_per_iteration * time)),
                                       kLeastBargain, kMostBargain);
     const double ess =
-        std::max(kFewestDraws,
-                 kFullEss * bargain * std::sqrt(outlook.spread + kDoubtOfALeader * outlook.lead));
+        std::max(kFewestDraws, effort * kFullEss * bargain *
+                                   std::sqrt(outlook.spread + kDoubtOfALeader * outlook.lead));
     iterations = 2 * static_cast<int64_t>(ess * time / (2 * kChains) + 1);
     // Where draws are dear they also mix worst, which a short warm-up does not show.
     least_stage = outlook.spread < 0.01
@@ -126,7 +127,7 @@ struct Budget {
 
 absl::StatusOr<TopologyDraws> SampleTopologies(const Model& model, uint64_t seed,
                                                absl::FunctionRef<void(const Tree&)> visit,
-                                               absl::FunctionRef<bool()> stopped) {
+                                               absl::FunctionRef<bool()> stopped, double effort) {
   Ensemble ensemble(model, 1);
   ASSIGN_OR_RETURN(WarmUp warm_up, WarmUp::Start(ensemble, seed, kChains, kWarmUpGoal));
   RETURN_IF_ERROR(warm_up.Finish(ensemble, stopped));
@@ -139,7 +140,7 @@ absl::StatusOr<TopologyDraws> SampleTopologies(const Model& model, uint64_t seed
   int64_t iterations = 0;
   while (true) {
     const Budget budget(Outlook(KeysOf(warm_up.draws)), warm_up.draws.iterations_per_draw,
-                        warm_up.work_per_iteration);
+                        warm_up.work_per_iteration, effort);
     iterations = budget.iterations;
     // A long run repays better proposals, and deserves a better estimate of its length.
     if (static_cast<double>(warm_up.length) >= budget.least_stage) break;
@@ -164,13 +165,13 @@ absl::StatusOr<TopologyDraws> SampleTopologies(const Model& model, uint64_t seed
       ensemble.Advance(warm_up.chains, warm_up.tuning, Phase::kFrozen, from, to, keep);
     }));
     const Outlook outlook(draws.unranked);
-    draws.converged =
-        outlook.worst_error < kLargestError && PrecisionOf(draws.log_likelihood).rhat < 1.2;
+    draws.converged = outlook.worst_error < kLargestError / std::sqrt(effort) &&
+                      PrecisionOf(draws.log_likelihood).rhat < 1.2;
     if (draws.converged || attempt == kAttempts) break;
     warm_up.Prolong(ensemble);
     RETURN_IF_ERROR(warm_up.Finish(ensemble, stopped));
     iterations =
-        std::max(2 * iterations, Budget(outlook, 1, warm_up.work_per_iteration).iterations);
+        std::max(2 * iterations, Budget(outlook, 1, warm_up.work_per_iteration, effort).iterations);
   }
   return draws;
 }

@@ -21,10 +21,11 @@ struct TopologyDraws {
 };
 
 // `visit` sees every kept tree. `stopped` is polled often, and gives Cancelled once it is true.
+// `effort` scales the draws beyond the fewest; at 1, a support's error is at most 0.03.
 absl::StatusOr<TopologyDraws> SampleTopologies(
     const Model& model, uint64_t seed,
     absl::FunctionRef<void(const Tree&)> visit = [](const Tree&) {},
-    absl::FunctionRef<bool()> stopped = [] { return false; });
+    absl::FunctionRef<bool()> stopped = [] { return false; }, double effort = 1);
 
 struct Support {
   double probability = 0;

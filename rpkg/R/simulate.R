@@ -22,8 +22,9 @@
 #' @export
 simulate_tree <- function(taxa, prior = NULL, params = NULL, seed = NULL, tip_ages = NULL,
                           polytomy_weights = NULL) {
-  core_simulate_tree(as_spec(list(
-    taxa = taxa, prior = prior, params = params, seed = as_seed(seed),
+  # as_spec() would take ten times as long as a small tree does.
+  core_simulate_tree(list(options = list(
+    taxa = taxa, prior = prior, param = as_params(params), seed = as_seed(seed),
     tip_ages = comma_separated(tip_ages), polytomy_weights = polytomy_weights
   )))
 }

@@ -37,7 +37,7 @@ as_spec <- function(arguments) {
   models <- as_models(take("model"))
   spec$rate_matrices <- models$matrices
   options$model <- models$texts
-  options$param <- as_assignments(take("params"), "params", "list(kappa = 2)")
+  options$param <- as_params(take("params"))
   options$calibrate <- as_assignments(take("calibrate"), "calibrate", "list(root = \"exp(0.1)\")")
 
   trees <- c("start_tree", "fixed_topology", "constraint_tree")
@@ -91,6 +91,8 @@ as_assignments <- function(x, name, example) {
   }, "")
   paste0(names(x), "=", values)
 }
+
+as_params <- function(params) as_assignments(params, "params", "list(kappa = 2)")
 
 as_models <- function(model) {
   is_matrix <- function(x) is.matrix(x) || inherits(x, "coppice_rate_model")
