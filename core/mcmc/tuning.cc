@@ -50,7 +50,6 @@ bool SuitsDrawnRates(const Target& target, const CladeMemory& memory, const Stat
     pull += target.sites(part).num_sites * rate * memory.longest_in_doubt() /
             (1 + rate * state.tree.TotalLength());
   }
-
   return pull > 0 && pull < kMostPull;
 }
 

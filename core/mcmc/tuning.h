@@ -41,8 +41,8 @@ struct Schedule {
   double hops = 0;         // After each sweep.
   double whole_trees = 0;  // For each iteration.
   double numbers = 1;      // Rounds of moves on the parameters, for each iteration.
-  int given_rates =
-      0;  // If positive, a sweep becomes so many, given a rate category for each site.
+  // If positive, a sweep becomes so many, given a rate category for each site.
+  int given_rates = 0;
 };
 
 // All that warm-up learns. Every chain reads the same one.
