@@ -135,7 +135,7 @@ absl::StatusOr<TopologyDraws> SampleTopologies(const Model& model, uint64_t seed
 
   TopologyKeys keys;
   // A length is fixed before its draws are made. Draws that belie it are dropped, and set the next.
-  constexpr int kAttempts = 4;
+  constexpr int kAttempts = 6;
   constexpr double kLargestError = 0.03;
   int64_t iterations = 0;
   while (true) {
